@@ -1,0 +1,13 @@
+/* The whole API but <mapopt/mpi.h>.
+ *
+ * Objects are opaque. What a function creates through a pointer to a pointer,
+ * the caller frees with the type's _destroy, which accepts NULL. Independent
+ * objects may be used from several threads at once. */
+#ifndef MAPOPT_MAPOPT_H
+#define MAPOPT_MAPOPT_H
+
+#include <mapopt/file.h>
+#include <mapopt/options.h>
+#include <mapopt/status.h>
+
+#endif

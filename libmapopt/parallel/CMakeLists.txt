@@ -1,0 +1,5 @@
+target_sources(mapopt_objects PRIVATE
+    collective.c
+    options.c
+    run.c
+)

@@ -1,0 +1,25 @@
+/* The inside of mapopt_options and mapopt_cancel. */
+#ifndef MO_PARALLEL_OPTIONS_H
+#define MO_PARALLEL_OPTIONS_H
+
+#include <mapopt/options.h>
+#include <stdatomic.h>
+
+struct mapopt_cancel {
+    atomic_bool requested;
+};
+
+struct mapopt_options {
+    double time_limit; /* 0 for none */
+    int threads;
+    uint64_t seed;
+    mapopt_team *team;
+    mapopt_cancel *cancel;
+    mapopt_progress_fn progress;
+    void *progress_user;
+};
+
+/* A copy of `options`, or the defaults if it is NULL. */
+mapopt_options mo_options_or_defaults(const mapopt_options *options);
+
+#endif
