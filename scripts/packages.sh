@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The Debian packages that each job needs. Sourced by scripts/setup.
+# shellcheck disable=SC2034
+
+product=(
+    cmake
+    gcc
+    libc6-dev
+    libjansson-dev
+    libopenblas-serial-dev
+    libopenmpi-dev
+    make
+    openmpi-bin
+    pkg-config
+)
+
+test=(
+    curl
+    g++
+    libcriterion-dev
+    python3
+)
+
+lint=(
+    clang-format
+    clang-tidy
+    flake8
+    git
+    libomp-dev
+    mypy
+    shellcheck
+)
+
+bench=(
+    python3-matplotlib
+    python3-numpy
+    python3-scipy
+)

@@ -1,0 +1,33 @@
+pkg_check_modules(Criterion REQUIRED IMPORTED_TARGET criterion)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_library(test_support STATIC support/support.c)
+mapopt_compile_settings(test_support)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC PkgConfig::Criterion)
+
+# One Criterion program for the *.c files of a folder that mirrors libmapopt/.
+function(mapopt_unit_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    mapopt_program(test_${folder} SOURCES ${sources} LIBRARIES mapopt_objects test_support ${ARGN})
+    set_target_properties(test_${folder} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_compile_options(test_${folder} PRIVATE -O1)
+    add_test(NAME ${folder} COMMAND test_${folder} --jobs 2)
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 300)
+endfunction()
+
+mapopt_unit_tests(base)
+mapopt_unit_tests(parallel)
+
+# The command, the scripts and the examples, driven from Python: a test a file.
+file(GLOB drivers CONFIGURE_DEPENDS cli/test_*.py)
+foreach(driver ${drivers})
+    cmake_path(GET driver STEM module)
+    string(REPLACE "test_" "cli_" name ${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300
+        ENVIRONMENT "MAPOPT_BUILD=${PROJECT_BINARY_DIR};MAPOPT_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+endforeach()

@@ -1,0 +1,76 @@
+"""Running the built command as a user would."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MAPOPT_BUILD", SOURCE / "build"))
+DATA = Path(os.environ.get("MAPOPT_DATA", SOURCE.parent / "shared"))
+MAPOPT = BUILD / "bin" / "mapopt"
+MPIEXEC = os.environ.get("MAPOPT_MPIEXEC", "mpirun")
+
+MPI_ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+}
+
+
+class CommandTest(unittest.TestCase):
+    """Gives each test an empty working folder, `self.folder`."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="mapopt-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def data(self, relative):
+        if not (DATA / relative).exists():
+            self.skipTest(f"{DATA / relative} is absent; set MAPOPT_DATA")
+        return DATA / relative
+
+    def launcher(self, ranks):
+        if not MPIEXEC:
+            self.skipTest("built without MPI")
+        return [MPIEXEC, "-n", ranks]
+
+    def start(self, words, env=None, **streams):
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
+                   "stderr": subprocess.PIPE, **streams}
+        process = subprocess.Popen([str(word) for word in words], cwd=self.folder, text=True,
+                                   env={**os.environ, **MPI_ENVIRONMENT, **(env or {})}, **streams)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def execute(self, words, status=0, env=None, **streams):
+        process = self.start(words, env, **streams)
+        stdout, stderr = process.communicate(timeout=200)
+        self.assertEqual(process.returncode, status, f"{words}\n{stdout}\n{stderr}")
+        return subprocess.CompletedProcess(words, status, stdout, stderr)
+
+    def mapopt(self, *arguments, ranks=None, status=0, env=None):
+        launcher = self.launcher(ranks) if ranks else []
+        return self.execute([*launcher, MAPOPT, *arguments], status, env)
+
+    def result(self, command, *arguments, **how):
+        return json.loads(self.mapopt(command, "--json", *arguments, **how).stdout)
+
+    def assert_refused(self, arguments, *causes, **how):
+        done = self.mapopt(*arguments, status=2, **how)
+        self.assertEqual(done.stdout, "")
+        for cause in causes:
+            self.assertIn(cause, done.stderr)

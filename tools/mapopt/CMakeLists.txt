@@ -1,0 +1,20 @@
+mapopt_program(mapopt_command
+    SOURCES
+        cli/arguments.c
+        cli/cpus.c
+        cli/help.c
+        cli/main.c
+        cli/messages.c
+        cli/output.c
+        cli/search_options.c
+    LIBRARIES mapopt PkgConfig::Jansson OpenMP::OpenMP_C m
+)
+set_target_properties(mapopt_command PROPERTIES OUTPUT_NAME mapopt)
+target_include_directories(mapopt_command PRIVATE .)
+
+if(MAPOPT_WITH_MPI)
+    target_sources(mapopt_command PRIVATE cli/ranks_mpi.c)
+    target_link_libraries(mapopt_command PRIVATE mapopt_mpi)
+else()
+    target_sources(mapopt_command PRIVATE cli/ranks_single.c)
+endif()

@@ -1,0 +1,21 @@
+#include "cli/cpus.h"
+
+#include <omp.h>
+
+int cli_cpus_allowed(cli_cpus *cpus)
+{
+    *cpus = (cli_cpus){0};
+    sched_getaffinity(0, sizeof cpus->sets, cpus->sets);
+    /* With OMP_PLACES or OMP_PROC_BIND, OpenMP has already narrowed this thread's mask. */
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int numbers[8 * sizeof cpus->sets];
+        int count = omp_get_place_num_procs(place);
+        if (count > (int)(sizeof numbers / sizeof *numbers))
+            continue;
+        omp_get_place_proc_ids(place, numbers);
+        for (int i = 0; i < count; i++)
+            CPU_SET_S((size_t)numbers[i], sizeof cpus->sets, cpus->sets);
+    }
+    int count = CPU_COUNT_S(sizeof cpus->sets, cpus->sets);
+    return count > 0 ? count : 1;
+}

@@ -1,0 +1,15 @@
+/* The CPUs that this process may run on. */
+#ifndef CLI_CPUS_H
+#define CLI_CPUS_H
+
+#include <sched.h>
+
+/* Room for 8,192 CPUs; one cpu_set_t holds 1,024. */
+typedef struct cli_cpus {
+    cpu_set_t sets[8];
+} cli_cpus;
+
+/* Returns their number. */
+int cli_cpus_allowed(cli_cpus *cpus);
+
+#endif

@@ -1,0 +1,51 @@
+/* Everything that goes to standard error: failures, notes and progress. */
+#include "cli/cli.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+void cli_set_error(cli_context *cli, mapopt_status status, const char *format, ...)
+{
+    /* Formatted apart, since the arguments may include the old message. */
+    mapopt_error error = {.status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    cli->error = error;
+}
+
+void cli_note(cli_context *cli, const char *format, ...)
+{
+    if (cli->rank != 0 || cli_has(cli, "--quiet"))
+        return;
+    cli_clear_progress(cli);
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("mapopt: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+int cli_show_progress(const mapopt_progress *progress, void *context)
+{
+    enum { BAR_WIDTH = 20 };
+    cli_context *cli = context;
+    int filled = (int)(progress->fraction * BAR_WIDTH);
+    fprintf(stderr, "\r[%.*s%*s] %3.0f%%  %.1f s", filled, "####################",
+            BAR_WIDTH - filled, "", 100 * progress->fraction, progress->seconds);
+    if (!isnan(progress->best))
+        fprintf(stderr, "  %s %.12g", cli->progress_label ? cli->progress_label : "best",
+                progress->best);
+    fputs("\033[K", stderr);
+    cli->progress_shown = true;
+    return 0;
+}
+
+void cli_clear_progress(cli_context *cli)
+{
+    if (cli->progress_shown)
+        fputs("\r\033[K", stderr);
+    cli->progress_shown = false;
+}
