@@ -26,3 +26,14 @@ function(mapopt_program target)
     mapopt_compile_settings(${target})
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
 endfunction()
+
+# Adds files to the library on x86-64 only. They alone are compiled for AVX2, so
+# that the rest runs on any processor.
+function(mapopt_avx2_sources)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+        target_sources(mapopt_objects PRIVATE ${ARGN})
+        target_compile_definitions(mapopt_objects PUBLIC MO_HAVE_AVX2)
+        set_source_files_properties(${ARGN} TARGET_DIRECTORY mapopt_objects
+            PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mtune=broadwell")
+    endif()
+endfunction()

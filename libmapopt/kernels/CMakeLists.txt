@@ -1,0 +1,3 @@
+target_sources(mapopt_objects PRIVATE
+    choice.c
+)
