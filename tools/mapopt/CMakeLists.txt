@@ -7,6 +7,10 @@ mapopt_program(mapopt_command
         cli/messages.c
         cli/output.c
         cli/search_options.c
+        report/axis.c
+        report/chart.c
+        report/heat_map.c
+        report/page.c
     LIBRARIES mapopt PkgConfig::Jansson OpenMP::OpenMP_C m
 )
 set_target_properties(mapopt_command PROPERTIES OUTPUT_NAME mapopt)
