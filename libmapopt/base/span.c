@@ -60,3 +60,12 @@ bool mo_span_next_word(mo_span *rest, const char *separators, mo_span *word)
     *rest = (mo_span){rest->start + end, rest->length - end};
     return true;
 }
+
+bool mo_span_cut(mo_span *rest, char separator, mo_span *head)
+{
+    const char *found = memchr(rest->start, separator, rest->length);
+    *head = (mo_span){rest->start, found ? (size_t)(found - rest->start) : rest->length};
+    size_t taken = head->length + (found != NULL);
+    *rest = (mo_span){rest->start + taken, rest->length - taken};
+    return found != NULL;
+}

@@ -23,4 +23,8 @@ bool mo_span_is(mo_span span, const char *word);
  * the characters in `separators`. False when none is left. */
 bool mo_span_next_word(mo_span *rest, const char *separators, mo_span *word);
 
+/* Takes what comes before the first `separator` off `rest`, and the separator
+ * too. Without one it takes everything, and returns false. */
+bool mo_span_cut(mo_span *rest, char separator, mo_span *head);
+
 #endif

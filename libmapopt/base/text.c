@@ -143,6 +143,13 @@ void mo_text_blame(const char *name, long line, mapopt_error *error, const char 
     mo_error_set(error, MAPOPT_ERROR_INPUT, "%s:%ld: %s", name, MO_MAX(line, 1), cause);
 }
 
+mapopt_status mo_text_locate(mapopt_status status, const char *name, long line, mapopt_error *error)
+{
+    if (status == MAPOPT_ERROR_INPUT && error)
+        mo_text_blame(name, line, error, "%s", error->message);
+    return status;
+}
+
 mapopt_status mo_text_integer(const mo_text *text, mo_span word, const char *what, int64_t low,
                               int64_t high, int64_t *value, mapopt_error *error)
 {

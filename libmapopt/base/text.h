@@ -38,6 +38,10 @@ bool mo_text_next_word(mo_text *text, const char *separators, const char *commen
     (mo_text_blame((text)->name, (text)->line_number, error, __VA_ARGS__), MAPOPT_ERROR_INPUT)
 MO_PRINTF(4)
 void mo_text_blame(const char *name, long line, mapopt_error *error, const char *format, ...);
+/* Passes on `status`, and if that is MAPOPT_ERROR_INPUT puts "name:line: " before
+ * the message, for a cause that was found by code that knows no file. */
+mapopt_status mo_text_locate(mapopt_status status, const char *name, long line,
+                             mapopt_error *error);
 
 /* Convert a word of the current line; `what` names it in the message. */
 mapopt_status mo_text_integer(const mo_text *text, mo_span word, const char *what, int64_t low,
