@@ -7,6 +7,7 @@ target_compile_definitions(mapopt_objects PRIVATE MO_VERSION="${PROJECT_VERSION}
 target_link_libraries(mapopt_objects PUBLIC OpenMP::OpenMP_C Threads::Threads m)
 
 add_subdirectory(base)
+add_subdirectory(formats)
 add_subdirectory(kernels)
 add_subdirectory(parallel)
 

@@ -9,6 +9,7 @@ product=(
     libjansson-dev
     libopenblas-serial-dev
     libopenmpi-dev
+    libyaml-dev
     make
     openmpi-bin
     pkg-config

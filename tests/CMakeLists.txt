@@ -19,6 +19,7 @@ function(mapopt_unit_tests folder)
 endfunction()
 
 mapopt_unit_tests(base)
+mapopt_unit_tests(formats)
 mapopt_unit_tests(parallel)
 
 # The command, the scripts and the examples, driven from Python: a test a file.

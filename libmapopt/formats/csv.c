@@ -1,0 +1,346 @@
+#include "formats/csv.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <string.h>
+
+enum { SAMPLE_ROWS = 64, NUMBER_BYTES = 128 };
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static const char *skip_blanks(const mo_csv *csv, const char *at)
+{
+    while (*at == ' ' || (*at == '\t' && csv->delimiter != '\t'))
+        at++;
+    return at;
+}
+
+/* `at` is not the first character of its line. */
+static bool ends_row(const char *at)
+{
+    return *at == '\n' || *at == '\0' ||
+           (*at == '#' && (at[-1] == ' ' || at[-1] == '\t') && at[1] == ' ');
+}
+
+static bool ends_field(const mo_csv *csv, const char *at)
+{
+    return *at == csv->delimiter || (*at == '\t' && csv->delimiter == ' ');
+}
+
+/* Leaves the field's text in `unquoted`, and its start for take_row to fill in. */
+static mapopt_status take_quoted(mo_csv *csv, const char **cursor, mo_span *field,
+                                 mapopt_error *error)
+{
+    size_t before = csv->unquoted.size;
+    const char *at = *cursor;
+    do {
+        const char *quote = strchr(at + 1, '"');
+        if (!quote)
+            return mo_text_fail(csv->text, error, "a quote is opened and never closed");
+        for (const char *c = at; c < quote; c++)
+            csv->lines_in_quotes += *c == '\n';
+        mo_buffer_append(&csv->unquoted, at + 1, (size_t)(quote - at - 1) + (quote[1] == '"'));
+        at = quote + 1;
+    } while (*at == '"');
+    if (csv->unquoted.failed)
+        return mo_fail_memory(error);
+    *field = (mo_span){NULL, csv->unquoted.size - before};
+    *cursor = ends_field(csv, at) ? at : skip_blanks(csv, at);
+    if (!ends_field(csv, *cursor) && !ends_row(*cursor))
+        return mo_text_fail(csv->text, error, "text follows a closing quote");
+    return MAPOPT_OK;
+}
+
+static mapopt_status take_row(mo_csv *csv, mapopt_error *error)
+{
+    csv->unquoted.size = 0;
+    const char *at = csv->text->line.start;
+    for (bool more = true; more; at += more) {
+        if (csv->count == MO_CSV_MAX_FIELDS)
+            return mo_text_fail(csv->text, error, "more than the limit of %d columns",
+                                MO_CSV_MAX_FIELDS);
+        if (!mo_reserve(&csv->fields, &csv->capacity, csv->count + 1, sizeof *csv->fields))
+            return mo_fail_memory(error);
+        mo_span *field = &csv->fields[csv->count++];
+        const char *start = at = skip_blanks(csv, at);
+        if (*at == '"') {
+            MO_TRY(take_quoted(csv, &at, field, error));
+        } else {
+            while (!ends_field(csv, at) && (at == csv->text->line.start || !ends_row(at)))
+                at++;
+            *field = (mo_span){start, (size_t)(at - start)};
+        }
+        more = ends_field(csv, at);
+    }
+    csv->text->next = (size_t)(strchrnul(at, '\n') - csv->text->content.bytes) + 1;
+    const char *unquoted = csv->unquoted.bytes;
+    for (mo_span *field = csv->fields; field < csv->fields + csv->count; field++) {
+        if (!field->start) {
+            field->start = unquoted;
+            unquoted += field->length;
+        }
+        *field = mo_span_trim(*field);
+    }
+    while (csv->count > 0 && csv->fields[csv->count - 1].length == 0)
+        csv->count--;
+    return MAPOPT_OK;
+}
+
+/* Excel's way to name the delimiter. */
+static bool is_separator_line(mo_span line)
+{
+    return line.length >= 4 && line.length <= 5 && mo_span_is((mo_span){line.start, 4}, "sep=");
+}
+
+mapopt_status mo_csv_next(mo_csv *csv, mapopt_error *error)
+{
+    csv->count = 0;
+    while (csv->count == 0) {
+        csv->text->line_number += csv->lines_in_quotes;
+        csv->lines_in_quotes = 0;
+        if (!mo_text_next_raw_line(csv->text))
+            break;
+        mo_span line = mo_span_trim(csv->text->line);
+        if (line.length > 0 && !strchr(csv->comments, line.start[0]) && !is_separator_line(line))
+            MO_TRY(take_row(csv, error));
+    }
+    return MAPOPT_OK;
+}
+
+static void restart(mo_csv *csv)
+{
+    mo_text_rewind(csv->text);
+    csv->count = 0;
+    csv->lines_in_quotes = 0;
+}
+
+/* How many of the first rows `delimiter` splits. */
+static int rows_split_by(mo_csv *csv, char delimiter)
+{
+    csv->delimiter = delimiter;
+    int split = 0;
+    for (int row = 0; row < SAMPLE_ROWS && mo_csv_next(csv, NULL) == MAPOPT_OK && csv->count; row++)
+        split += csv->count > 1;
+    restart(csv);
+    return split;
+}
+
+/* Whether the commas of the first rows all stand inside numbers that blanks part,
+ * as in "0 1 2,5". */
+static bool has_blanks_between_numbers(mo_csv *csv)
+{
+    csv->delimiter = ' ';
+    int rows = 0, numeric = 0;
+    for (; rows < SAMPLE_ROWS && mo_csv_next(csv, NULL) == MAPOPT_OK && csv->count; rows++) {
+        bool all = csv->count > 1;
+        for (size_t i = 0; i < csv->count; i++)
+            all = all && mo_csv_is_number(csv->fields[i]);
+        numeric += all;
+    }
+    restart(csv);
+    return 2 * numeric > rows;
+}
+
+/* Commas and blanks also occur inside fields, so the rarer marks win a tie. */
+static char find_delimiter(mo_csv *csv)
+{
+    char best = ' ';
+    int most = 0;
+    for (const char *mark = "\t;|,"; *mark; mark++) {
+        int split = rows_split_by(csv, *mark);
+        if (split > most) {
+            best = *mark;
+            most = split;
+        }
+    }
+    if (2 * most < rows_split_by(csv, ' ') || (best == ',' && has_blanks_between_numbers(csv)))
+        return ' ';
+    return best;
+}
+
+/* Whether the digits are grouped in threes by `mark`, up to a decimal mark. */
+static bool is_grouped(mo_span field, char mark)
+{
+    const char *at = field.start, *end = at + field.length;
+    at += at < end && (*at == '-' || *at == '+');
+    if (at == end || *at == '0')
+        return false;
+    for (int groups = 0;; groups++, at++) {
+        const char *first = at;
+        while (at < end && is_digit(*at))
+            at++;
+        if (at == first || at - first > 3 || (groups > 0 && at - first != 3))
+            return false;
+        if (at == end || *at != mark)
+            return groups > 0 && (at == end || *at == '.' || *at == ',');
+    }
+}
+
+static int occurrences(mo_span field, char mark)
+{
+    int count = 0;
+    for (size_t i = 0; i < field.length; i++)
+        count += field.start[i] == mark;
+    return count;
+}
+
+/* 1,234 and 1.234 can each be read in two ways. */
+static bool is_ambiguous(mo_span field, char mark)
+{
+    return (mark == '.' || mark == ',') && occurrences(field, '.') + occurrences(field, ',') == 1 &&
+           is_grouped(field, mark);
+}
+
+/* Rewrites the number without grouping and with a decimal point. */
+static mo_span plain_number(mo_span field, char text[NUMBER_BYTES])
+{
+    if (field.length == 0 || field.length > NUMBER_BYTES || field.start[0] == ',' ||
+        field.start[field.length - 1] == ',')
+        return field;
+    char grouping = '\0';
+    for (const char *mark = ",. '"; *mark; mark++)
+        if (is_grouped(field, *mark) && !is_ambiguous(field, *mark))
+            grouping = *mark;
+    size_t length = 0;
+    for (size_t i = 0; i < field.length; i++)
+        if (field.start[i] != grouping)
+            text[length++] = field.start[i] == ',' ? '.' : field.start[i];
+    return (mo_span){text, length};
+}
+
+bool mo_csv_is_number(mo_span field)
+{
+    char text[NUMBER_BYTES];
+    double value;
+    return mo_parse_real(plain_number(field, text), &value) != MO_PARSE_INVALID;
+}
+
+static bool proves_decimal_mark(mo_span field, char mark, char other)
+{
+    if (occurrences(field, mark) == 1)
+        return !is_grouped(field, mark) && mo_csv_is_number(field);
+    return occurrences(field, other) > 1 && is_grouped(field, other);
+}
+
+static void find_decimal_mark(mo_csv *csv)
+{
+    if (!strchr(csv->text->content.bytes, csv->delimiter == ',' ? '"' : ','))
+        return;
+    while (!(csv->decimal_commas && csv->decimal_points) && mo_csv_next(csv, NULL) == MAPOPT_OK &&
+           csv->count) {
+        for (const mo_span *field = csv->fields; field < csv->fields + csv->count; field++) {
+            csv->decimal_commas = csv->decimal_commas || proves_decimal_mark(*field, ',', '.');
+            csv->decimal_points = csv->decimal_points || proves_decimal_mark(*field, '.', ',');
+        }
+    }
+    restart(csv);
+}
+
+void mo_csv_begin(mo_csv *csv, mo_text *text, const char *comments)
+{
+    *csv = (mo_csv){.text = text, .comments = comments};
+    restart(csv);
+    csv->delimiter = find_delimiter(csv);
+    find_decimal_mark(csv);
+}
+
+void mo_csv_end(mo_csv *csv)
+{
+    free(csv->fields);
+    mo_buffer_release(&csv->unquoted);
+    *csv = (mo_csv){0};
+}
+
+mapopt_status mo_csv_skip_titles(mo_csv *csv, bool (*is_first)(const mo_csv *csv),
+                                 mapopt_error *error)
+{
+    for (int row = 0; row <= MO_CSV_MAX_TITLE_ROWS; row++) {
+        MO_TRY(mo_csv_next(csv, error));
+        if (csv->count == 0 || is_first(csv))
+            return MAPOPT_OK;
+    }
+    csv->count = 0;
+    return MAPOPT_OK;
+}
+
+mo_span mo_csv_field(const mo_csv *csv, int column)
+{
+    return column >= 0 && (size_t)column < csv->count ? csv->fields[column] : mo_span_of("");
+}
+
+bool mo_csv_is_name(mo_span field, const char *name)
+{
+    char text[64];
+    if (field.length > sizeof text)
+        return false;
+    for (size_t i = 0; i < field.length; i++)
+        text[i] = field.start[i] == ' ' || field.start[i] == '-' ? '_' : field.start[i];
+    return mo_span_is((mo_span){text, field.length}, name);
+}
+
+int mo_csv_find(const mo_csv *csv, const char *name)
+{
+    for (size_t column = 0; column < csv->count; column++)
+        if (mo_csv_is_name(csv->fields[column], name))
+            return (int)column;
+    return -1;
+}
+
+/* Leaves `field` alone if it is no number, so that messages quote the file. */
+static mapopt_status resolve(const mo_csv *csv, mo_span *field, const char *what,
+                             char text[NUMBER_BYTES], mapopt_error *error)
+{
+    bool only_commas = csv->decimal_commas && !csv->decimal_points;
+    bool only_points = csv->decimal_points && !csv->decimal_commas;
+    if (is_ambiguous(*field, ',') && only_points) {
+        size_t before = field->length - 4;
+        memcpy(text, field->start, before);
+        memcpy(text + before, field->start + before + 1, 3);
+        *field = (mo_span){text, before + 3};
+        return MAPOPT_OK;
+    }
+    if (only_commas ? is_ambiguous(*field, '.') : is_ambiguous(*field, ','))
+        return mo_text_fail(csv->text, error,
+                            "%s is '%.*s', which may be thousands or a fraction; save the file "
+                            "with decimal points and without thousands separators",
+                            what, MO_QUOTE(*field));
+    if (mo_csv_is_number(*field))
+        *field = plain_number(*field, text);
+    return MAPOPT_OK;
+}
+
+mapopt_status mo_csv_real(const mo_csv *csv, mo_span field, const char *what, double *value,
+                          mapopt_error *error)
+{
+    if (!csv->decimal_commas && mo_parse_real(field, value) == MO_PARSE_OK)
+        return MAPOPT_OK;
+    char text[NUMBER_BYTES];
+    MO_TRY(resolve(csv, &field, what, text, error));
+    return mo_text_real(csv->text, field, what, value, error);
+}
+
+mapopt_status mo_csv_integer(const mo_csv *csv, mo_span field, const char *what, int64_t low,
+                             int64_t high, int64_t *value, mapopt_error *error)
+{
+    char text[NUMBER_BYTES];
+    if (mo_parse_integer(field, value) != MO_PARSE_OK)
+        MO_TRY(resolve(csv, &field, what, text, error));
+    return mo_text_integer(csv->text, field, what, low, high, value, error);
+}
+
+void mo_csv_append_text(mo_buffer *buffer, const char *text)
+{
+    bool is_formula = *text && strchr("=+-@\t\r", *text);
+    if (!is_formula && !strpbrk(text, ",;|#\"\t\r\n")) {
+        mo_buffer_append(buffer, text, strlen(text));
+        return;
+    }
+    mo_buffer_append(buffer, "\"'", 1 + is_formula);
+    for (; *text; text++)
+        mo_buffer_append(buffer, *text == '"' ? "\"\"" : text, 1 + (*text == '"'));
+    mo_buffer_append(buffer, "\"", 1);
+}
