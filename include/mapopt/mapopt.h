@@ -9,5 +9,6 @@
 #include <mapopt/file.h>
 #include <mapopt/options.h>
 #include <mapopt/status.h>
+#include <mapopt/trace.h>
 
 #endif

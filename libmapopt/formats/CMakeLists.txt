@@ -3,5 +3,6 @@ target_link_libraries(mapopt_objects PUBLIC PkgConfig::Yaml)
 
 target_sources(mapopt_objects PRIVATE
     csv.c
+    trace_csv.c
     yaml_tree.c
 )

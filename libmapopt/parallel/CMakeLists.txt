@@ -1,5 +1,7 @@
 target_sources(mapopt_objects PRIVATE
     collective.c
     options.c
+    recorder.c
     run.c
+    trace.c
 )

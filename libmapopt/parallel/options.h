@@ -3,6 +3,7 @@
 #define MO_PARALLEL_OPTIONS_H
 
 #include <mapopt/options.h>
+#include <mapopt/trace.h>
 #include <stdatomic.h>
 
 struct mapopt_cancel {
@@ -17,6 +18,7 @@ struct mapopt_options {
     mapopt_cancel *cancel;
     mapopt_progress_fn progress;
     void *progress_user;
+    mapopt_trace *trace;
 };
 
 /* A copy of `options`, or the defaults if it is NULL. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "parallel/collective.h"
+#include "parallel/recorder.h"
 #include "parallel/team.h"
 
 #include <math.h>
@@ -34,6 +35,11 @@ mapopt_status mo_run_begin(mo_run *run, const mapopt_options *options, mapopt_er
         firsts[rank + 1] += firsts[rank];
     run->first_workers = firsts;
     run->workers = firsts[run->ranks];
+    status = mo_recorder_begin(run, error);
+    if (status != MAPOPT_OK) {
+        free(firsts);
+        return status;
+    }
     /* The ranks have just met, so their clocks start together. */
     run->started = mo_clock_wall();
     return MAPOPT_OK;
@@ -44,6 +50,7 @@ mapopt_stop mo_run_end(mo_run *run)
     mapopt_stop stop = (mapopt_stop)mo_run_highest(run, atomic_load(&run->stop));
     if (run->ranks > 1)
         run->options.team->operations->drain(run->options.team);
+    mo_recorder_end(run);
     free(run->first_workers);
     run->first_workers = NULL;
     return stop;
@@ -54,7 +61,7 @@ double mo_run_seconds(const mo_run *run)
     return mo_clock_wall() - run->started;
 }
 
-void mo_run_tasks(mo_run *run, int first, int count, mo_task_fn function, void *context)
+static void spread_tasks(mo_run *run, int first, int count, mo_task_fn function, void *context)
 {
     if (run->threads == 1 || count <= 1) {
         for (int task = 0; task < count; task++)
@@ -70,6 +77,29 @@ void mo_run_tasks(mo_run *run, int first, int count, mo_task_fn function, void *
         for (int task = thread; task < count; task = threads + atomic_fetch_add(&taken, 1))
             function(context, first + task, thread);
     }
+}
+
+typedef struct recorded_tasks {
+    mo_run *run;
+    mo_task_fn function;
+    void *context;
+} recorded_tasks;
+
+static void record_task(void *context, int task, int thread)
+{
+    recorded_tasks *tasks = context;
+    mo_recorder_run_task(tasks->run, tasks->function, tasks->context, task, thread);
+}
+
+void mo_run_tasks(mo_run *run, int first, int count, mo_task_fn function, void *context)
+{
+    if (!run->recorder) {
+        spread_tasks(run, first, count, function, context);
+        return;
+    }
+    mo_recorder_open_batch(run);
+    spread_tasks(run, first, count, record_task, &(recorded_tasks){run, function, context});
+    mo_recorder_close_batch(run);
 }
 
 void mo_run_stop(mo_run *run, mapopt_stop reason)

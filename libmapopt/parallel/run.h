@@ -10,15 +10,18 @@
 
 #include <stdbool.h>
 
+typedef struct mo_recorder mo_recorder;
+
 typedef struct mo_run {
     mapopt_options options;
     int rank;
     int ranks;
-    int threads;        /* on this rank */
-    int workers;        /* on all ranks */
-    int *first_workers; /* of each rank, then `workers` */
-    double started;     /* on mo_clock_wall */
-    double deadline;    /* seconds after `started`; infinite without a time limit */
+    int threads;           /* on this rank */
+    int workers;           /* on all ranks */
+    int *first_workers;    /* of each rank, then `workers` */
+    double started;        /* on mo_clock_wall */
+    double deadline;       /* seconds after `started`; infinite without a time limit */
+    mo_recorder *recorder; /* NULL without a trace */
 
     atomic_int stop; /* a mapopt_stop; MAPOPT_STOP_DONE while running */
     _Atomic double best;
@@ -41,6 +44,22 @@ typedef void (*mo_task_fn)(void *context, int task, int thread);
 /* One generation of work: calls `function` for tasks first to first + count - 1,
  * each on whichever thread of this rank is free, and returns when all are done. */
 void mo_run_tasks(mo_run *run, int first, int count, mo_task_fn function, void *context);
+
+/* The trace. By itself, mo_run_tasks records a row for each task, with the task's
+ * number as its chain, and counts a generation for each call. A task that records
+ * attempts gets those rows instead. Attempts may be recorded outside tasks too.
+ * Without a trace, all of this costs nothing. */
+typedef struct mo_attempt {
+    double started;
+    double cpu_clock;
+} mo_attempt;
+mo_attempt mo_run_begin_attempt(const mo_run *run);
+/* On the thread that began the attempt. */
+void mo_run_end_attempt(mo_run *run, int thread, mo_attempt attempt, int chain);
+/* Outside tasks. Ends the counting of calls: later rows belong to `generation`,
+ * which must not fall. For solvers whose ranks call mo_run_tasks unequally often,
+ * or several times between two meetings. */
+void mo_run_set_generation(mo_run *run, int generation);
 
 /* Whether to stop now. Costs a clock read; call it about every 100 us. On thread
  * 0 it also hears from other ranks and calls the progress callback. Ranks learn

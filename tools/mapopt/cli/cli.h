@@ -58,6 +58,7 @@ struct cli_context {
     int ranks;
     mapopt_team *team;
     mapopt_options *options;    /* set by cli_begin_search */
+    mapopt_trace *trace;        /* likewise, if --trace is given */
     const char *progress_label; /* what the progress line calls the best value */
     bool progress_shown;
     bool failure_shared;
@@ -112,6 +113,8 @@ extern const cli_option cli_search_table[];
 /* Collective; call it once the input is read. Fills cli->options from the common
  * options, and makes SIGINT and SIGTERM cancel the search. */
 mapopt_status cli_begin_search(cli_context *cli);
+/* main calls these two. */
+mapopt_status cli_save_trace(cli_context *cli);
 void cli_end_search(cli_context *cli);
 
 /* ranks_mpi.c or ranks_single.c */

@@ -62,6 +62,8 @@ static mapopt_status run_command(cli_context *cli, int count, char **words)
         cli->rank = 0;
     if (status == MAPOPT_OK)
         status = cli->command->run(cli);
+    if (status == MAPOPT_OK)
+        status = cli_save_trace(cli);
     return cli_ranks_agree(cli, status);
 }
 
