@@ -7,6 +7,9 @@
 #define MAPOPT_MAPOPT_H
 
 #include <mapopt/file.h>
+#include <mapopt/graph.h>
+#include <mapopt/machine.h>
+#include <mapopt/map.h>
 #include <mapopt/options.h>
 #include <mapopt/status.h>
 #include <mapopt/trace.h>

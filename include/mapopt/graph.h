@@ -1,0 +1,62 @@
+/* A program's graph: how much each pair of ranks exchanges.
+ *
+ * Volumes are in any unit and never negative. Entries for the same pair add up,
+ * and a rank's traffic with itself is ignored. A graph never changes. */
+#ifndef MAPOPT_GRAPH_H
+#define MAPOPT_GRAPH_H
+
+#include <mapopt/status.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mapopt_graph mapopt_graph;
+
+/* A volume or a cost. */
+typedef struct mapopt_amount {
+    double value;
+    int64_t exact; /* the same without rounding, if is_exact */
+    int is_exact;  /* all its terms are whole numbers, and it fits 63 bits */
+} mapopt_amount;
+
+typedef enum mapopt_direction {
+    MAPOPT_DIRECTED = 0, /* every entry counts, so the two directions add up */
+    MAPOPT_SYMMETRIC = 1 /* both ends list each pair, which counts once, as in METIS */
+} mapopt_direction;
+
+/* From compressed sparse rows, which are copied: rank r sends volumes[i] to
+ * neighbours[i], for i from offsets[r] to offsets[r + 1] - 1. NULL volumes are
+ * all 1. At most 2^24 ranks and 2^30 entries. */
+MAPOPT_API mapopt_status mapopt_graph_create(int ranks, const int64_t *offsets,
+                                             const int *neighbours, const int64_t *volumes,
+                                             mapopt_direction direction, mapopt_graph **graph,
+                                             mapopt_error *error);
+MAPOPT_API mapopt_status mapopt_graph_create_real(int ranks, const int64_t *offsets,
+                                                  const int *neighbours, const double *volumes,
+                                                  mapopt_direction direction, mapopt_graph **graph,
+                                                  mapopt_error *error);
+
+/* "stencil:AxBxC" or "stencil:AxBxC:periodic", in 1 to 8 dimensions: a grid of
+ * ranks, the last factor fastest, with a volume of 1 between neighbours. */
+MAPOPT_API mapopt_status mapopt_graph_parse(const char *spec, mapopt_graph **graph,
+                                            mapopt_error *error);
+MAPOPT_API void mapopt_graph_destroy(mapopt_graph *graph);
+
+MAPOPT_API int mapopt_graph_ranks(const mapopt_graph *graph);
+/* Pairs of ranks that exchange something. */
+MAPOPT_API int64_t mapopt_graph_edges(const mapopt_graph *graph);
+MAPOPT_API mapopt_amount mapopt_graph_volume(const mapopt_graph *graph);
+
+MAPOPT_API int mapopt_graph_degree(const mapopt_graph *graph, int rank);
+/* A rank's neighbours rise with `index`, from 0 to its degree - 1. `volume`, if
+ * not NULL, receives the pair's volume in both directions together. */
+MAPOPT_API int mapopt_graph_neighbour(const mapopt_graph *graph, int rank, int index,
+                                      double *volume);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* A machine: a network of nodes, the inside of a node, and the job's share of it.
+ *
+ * A slot is room for one rank. Slots are numbered from 0, node by node, in the
+ * order of the allocation, which at first is every node.
+ *
+ * The paths to two slots part at some level, 0 being the top: first come the
+ * network's levels, then those inside a node. Their distance is that level's,
+ * times the hops on a torus or mesh, or the length that a matrix or graph gives. */
+#ifndef MAPOPT_MACHINE_H
+#define MAPOPT_MACHINE_H
+
+#include <mapopt/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mapopt_machine mapopt_machine;
+
+/* The last factor runs fastest. At most 2^24 slots.
+ *   tree:4x8x16          4 groups of 8 nodes of 16 slots; distances 100, 10, 1
+ *   torus:8x8x8          a node of one slot at each point; distances in hops
+ *   mesh:8x8             the same without the links that wrap round
+ *   dragonfly:9x4x2x16   9 groups of 4 routers of 2 nodes of 16 slots (1 if left
+ *                        out); distances 5, 3, 2, 0: the links of a minimal route */
+MAPOPT_API mapopt_status mapopt_machine_parse(const char *spec, mapopt_machine **machine,
+                                              mapopt_error *error);
+/* Nodes of one slot, from `nodes` rows of `nodes` distances. The diagonal is
+ * ignored, and the two directions of a pair are averaged. At most 8192 nodes. */
+MAPOPT_API mapopt_status mapopt_machine_create_matrix(int nodes, const double *distances,
+                                                      mapopt_machine **machine,
+                                                      mapopt_error *error);
+MAPOPT_API void mapopt_machine_destroy(mapopt_machine *machine);
+
+/* Replaces the allocation with `count` different `nodes`, where nodes[i] has
+ * slots[i] slots of `cores_per_slot` cores each. NULL nodes: the first `count`.
+ * NULL slots: as many as a node's cores hold, or 1 if those are unknown. On
+ * failure nothing changes. */
+MAPOPT_API mapopt_status mapopt_machine_allocate(mapopt_machine *machine, int count,
+                                                 const int *nodes, const int *slots,
+                                                 int cores_per_slot, mapopt_error *error);
+
+/* One for each level, top first, from 0 to 10^12. If no node has two slots, the
+ * network's levels are enough. Call it after the other changes to a machine. */
+MAPOPT_API mapopt_status mapopt_machine_set_distances(mapopt_machine *machine, int count,
+                                                      const double *distances, mapopt_error *error);
+
+/* All of the network's, allocated or not. */
+MAPOPT_API int mapopt_machine_nodes(const mapopt_machine *machine);
+/* NULL if the nodes have no names. */
+MAPOPT_API const char *mapopt_machine_node_name(const mapopt_machine *machine, int node);
+/* -1 if there is none. */
+MAPOPT_API int mapopt_machine_find_node(const mapopt_machine *machine, const char *name);
+/* In each node; 0 if unknown. */
+MAPOPT_API int mapopt_machine_cores(const mapopt_machine *machine);
+
+MAPOPT_API int mapopt_machine_slots(const mapopt_machine *machine);
+MAPOPT_API int mapopt_machine_slot_node(const mapopt_machine *machine, int slot);
+MAPOPT_API int mapopt_machine_cores_per_slot(const mapopt_machine *machine);
+/* The number, within its node, of a slot's `index`th core. */
+MAPOPT_API int mapopt_machine_slot_core(const mapopt_machine *machine, int slot, int index);
+MAPOPT_API double mapopt_machine_distance(const mapopt_machine *machine, int slot, int other);
+
+MAPOPT_API int mapopt_machine_levels(const mapopt_machine *machine);
+/* What parts at that level, in the plural: "groups", "nodes", "sockets". */
+MAPOPT_API const char *mapopt_machine_level_name(const mapopt_machine *machine, int level);
+MAPOPT_API double mapopt_machine_level_distance(const mapopt_machine *machine, int level);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* Placing a program's ranks on a machine's slots.
+ *
+ * The cost of a placement is the sum, over pairs of ranks, of volume x distance. */
+#ifndef MAPOPT_MAP_H
+#define MAPOPT_MAP_H
+
+#include <mapopt/graph.h>
+#include <mapopt/machine.h>
+#include <mapopt/options.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A placement and its score. It outlives its graph and its machine. */
+typedef struct mapopt_mapping mapopt_mapping;
+/* NULL means the defaults. */
+typedef struct mapopt_map_settings mapopt_map_settings;
+
+typedef enum mapopt_objective {
+    MAPOPT_OBJECTIVE_COST = 0,
+    /* On trees: the load of the busiest uplink first, then the cost. */
+    MAPOPT_OBJECTIVE_UPLINK = 1
+} mapopt_objective;
+
+MAPOPT_API mapopt_status mapopt_map_settings_create(mapopt_map_settings **settings,
+                                                    mapopt_error *error);
+MAPOPT_API void mapopt_map_settings_destroy(mapopt_map_settings *settings);
+MAPOPT_API void mapopt_map_settings_set_objective(mapopt_map_settings *settings,
+                                                  mapopt_objective objective);
+/* A work limit: with it and no time limit, the answer depends on the seed alone,
+ * not on threads or ranks. 0, the default, removes it. */
+MAPOPT_API mapopt_status mapopt_map_settings_set_cycles(mapopt_map_settings *settings, int cycles,
+                                                        mapopt_error *error);
+
+/* Searches for a placement, never a worse one than rank r on slot r. With
+ * neither a time limit nor a work limit, it picks a short time from the size. */
+MAPOPT_API mapopt_status mapopt_map(const mapopt_graph *graph, const mapopt_machine *machine,
+                                    const mapopt_map_settings *settings,
+                                    const mapopt_options *options, mapopt_mapping **mapping,
+                                    mapopt_error *error);
+
+/* Scores a placement without a search. `slots` holds a different slot for each
+ * rank; NULL is the launcher's block placement, rank r on slot r. */
+MAPOPT_API mapopt_status mapopt_mapping_create(const mapopt_graph *graph,
+                                               const mapopt_machine *machine, const int *slots,
+                                               mapopt_mapping **mapping, mapopt_error *error);
+MAPOPT_API void mapopt_mapping_destroy(mapopt_mapping *mapping);
+
+MAPOPT_API int mapopt_mapping_ranks(const mapopt_mapping *mapping);
+/* Each rank's slot. Owned by the mapping. */
+MAPOPT_API const int *mapopt_mapping_slots(const mapopt_mapping *mapping);
+MAPOPT_API mapopt_amount mapopt_mapping_cost(const mapopt_mapping *mapping);
+/* The volume between ranks whose paths part at that level of the machine. */
+MAPOPT_API mapopt_amount mapopt_mapping_traffic(const mapopt_mapping *mapping, int level);
+/* The volume on the network's busiest link, both directions together. `name`, if
+ * not NULL, receives text that the mapping owns, empty if no link carries any. */
+MAPOPT_API mapopt_amount mapopt_mapping_busiest_link(const mapopt_mapping *mapping,
+                                                     const char **name);
+
+/* Of the search that found it; 0 and MAPOPT_STOP_DONE if none did. */
+MAPOPT_API double mapopt_mapping_seconds(const mapopt_mapping *mapping);
+MAPOPT_API mapopt_stop mapopt_mapping_stop(const mapopt_mapping *mapping);
+/* How the cost fell during the search, from the block placement's on. */
+MAPOPT_API int mapopt_mapping_improvements(const mapopt_mapping *mapping);
+MAPOPT_API void mapopt_mapping_improvement(const mapopt_mapping *mapping, int index,
+                                           double *seconds, double *cost);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

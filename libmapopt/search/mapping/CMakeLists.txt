@@ -1,0 +1,4 @@
+target_sources(mapopt_objects PRIVATE
+    map.c
+    settings.c
+)

@@ -1,0 +1,29 @@
+#include "search/mapping/settings.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+mapopt_status mapopt_map_settings_create(mapopt_map_settings **settings, mapopt_error *error)
+{
+    *settings = mo_alloc(1, sizeof **settings);
+    return *settings ? MAPOPT_OK : mo_fail_memory(error);
+}
+
+void mapopt_map_settings_destroy(mapopt_map_settings *settings)
+{
+    free(settings);
+}
+
+void mapopt_map_settings_set_objective(mapopt_map_settings *settings, mapopt_objective objective)
+{
+    settings->objective = objective;
+}
+
+mapopt_status mapopt_map_settings_set_cycles(mapopt_map_settings *settings, int cycles,
+                                             mapopt_error *error)
+{
+    if (cycles < 0)
+        return mo_fail(error, MAPOPT_ERROR_ARGUMENT, "the cycles cannot be negative");
+    settings->cycles = cycles;
+    return MAPOPT_OK;
+}
