@@ -11,6 +11,7 @@ add_subdirectory(formats)
 add_subdirectory(kernels)
 add_subdirectory(model)
 add_subdirectory(parallel)
+add_subdirectory(search)
 add_subdirectory(search/mapping)
 
 add_library(mapopt SHARED)

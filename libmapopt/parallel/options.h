@@ -2,13 +2,30 @@
 #ifndef MO_PARALLEL_OPTIONS_H
 #define MO_PARALLEL_OPTIONS_H
 
-#include <mapopt/options.h>
+#include <mapopt/search.h>
 #include <mapopt/trace.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 struct mapopt_cancel {
     atomic_bool requested;
 };
+
+enum { MO_PARAMETER_COUNT = MAPOPT_PARAMETER_GENETIC_EXCHANGES + 1 };
+
+/* The settings of CPGSA. All zero is the default. */
+typedef struct mo_search_settings {
+    mapopt_method method;
+    int cycles;
+    double work_limit; /* of an island, in nominal seconds: for runs of equal work */
+    int islands;
+    bool has_target;
+    int64_t target;
+    bool has_parameter[MO_PARAMETER_COUNT];
+    double parameters[MO_PARAMETER_COUNT];
+    bool has_modifiers;
+    double modifiers[MO_PARAMETER_COUNT];
+} mo_search_settings;
 
 struct mapopt_options {
     double time_limit; /* 0 for none */
@@ -18,6 +35,7 @@ struct mapopt_options {
     mapopt_cancel *cancel;
     mapopt_progress_fn progress;
     void *progress_user;
+    mo_search_settings search;
     mapopt_trace *trace;
 };
 

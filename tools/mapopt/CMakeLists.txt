@@ -7,6 +7,7 @@ mapopt_program(mapopt_command
         cli/messages.c
         cli/output.c
         cli/search_options.c
+        cpgsa_options.c
         report/axis.c
         report/chart.c
         report/heat_map.c

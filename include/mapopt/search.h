@@ -1,0 +1,82 @@
+/* CPGSA, the search behind mapopt_qap_solve and mapopt_map: its settings, which
+ * live in mapopt_options, and its result. A time limit is all that it needs. */
+#ifndef MAPOPT_SEARCH_H
+#define MAPOPT_SEARCH_H
+
+#include <mapopt/options.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mapopt_result mapopt_result;
+
+typedef enum mapopt_method {
+    MAPOPT_METHOD_CPGSA = 0, /* annealing and genetic stages in turn; the default */
+    MAPOPT_METHOD_PGSA = 1,  /* one annealing stage, then one genetic stage */
+    MAPOPT_METHOD_ANNEAL = 2,
+    MAPOPT_METHOD_GENETIC = 3
+} mapopt_method;
+
+/* A sweep is one proposal for each possible move. */
+typedef enum mapopt_parameter {
+    MAPOPT_PARAMETER_PROPOSALS = 0,         /* at one temperature, in sweeps */
+    MAPOPT_PARAMETER_ACCEPTS = 1,           /* at one temperature, in sweeps */
+    MAPOPT_PARAMETER_FINAL_TEMPERATURE = 2, /* as a fraction of the first */
+    MAPOPT_PARAMETER_COOLING = 3,
+    MAPOPT_PARAMETER_ITERATIONS = 4, /* of an island between two exchanges, in sweeps */
+    MAPOPT_PARAMETER_ANNEAL_EXCHANGES = 5,
+    MAPOPT_PARAMETER_CROSSOVER = 6,
+    MAPOPT_PARAMETER_MUTATION = 7,
+    MAPOPT_PARAMETER_MIGRANTS = 8,
+    MAPOPT_PARAMETER_POPULATION = 9, /* of an island */
+    MAPOPT_PARAMETER_GENETIC_EXCHANGES = 10
+} mapopt_parameter;
+
+/* "proposals", "final_temperature" and so on; NULL past the last parameter. */
+MAPOPT_API const char *mapopt_parameter_name(mapopt_parameter parameter);
+
+MAPOPT_API mapopt_status mapopt_options_set_method(mapopt_options *options, mapopt_method method,
+                                                   mapopt_error *error);
+
+/* The work limit; 0 removes it. Unless a time limit ends the search first, the
+ * answer depends on the seed, but not on threads, ranks or the kernel. */
+MAPOPT_API mapopt_status mapopt_options_set_cycles(mapopt_options *options, int cycles,
+                                                   mapopt_error *error);
+
+/* 0, the default, means 8 under a work limit and one a worker otherwise. */
+MAPOPT_API mapopt_status mapopt_options_set_islands(mapopt_options *options, int islands,
+                                                    mapopt_error *error);
+
+/* Ends the search once a cost this low is found. INT64_MIN removes the target. */
+MAPOPT_API void mapopt_options_set_target(mapopt_options *options, int64_t cost);
+
+/* Replaces the value that would be derived from the problem and the limit. */
+MAPOPT_API mapopt_status mapopt_options_set_parameter(mapopt_options *options,
+                                                      mapopt_parameter parameter, double value,
+                                                      mapopt_error *error);
+
+MAPOPT_API void mapopt_result_destroy(mapopt_result *result);
+MAPOPT_API int64_t mapopt_result_cost(const mapopt_result *result);
+MAPOPT_API int mapopt_result_size(const mapopt_result *result);
+/* Each item's place, from 0. Owned by the result. */
+MAPOPT_API const int *mapopt_result_assignment(const mapopt_result *result);
+MAPOPT_API mapopt_stop mapopt_result_stop(const mapopt_result *result);
+MAPOPT_API double mapopt_result_seconds(const mapopt_result *result);
+MAPOPT_API double mapopt_result_seconds_to_best(const mapopt_result *result);
+/* Moves evaluated by all workers together. */
+MAPOPT_API int64_t mapopt_result_proposals(const mapopt_result *result);
+/* Such as "avx2-8bit" or "scalar-16bit". */
+MAPOPT_API const char *mapopt_result_kernel(const mapopt_result *result);
+/* The value that the first cycle used; NaN for an unknown parameter. */
+MAPOPT_API double mapopt_result_parameter(const mapopt_result *result, mapopt_parameter parameter);
+
+/* How the best cost fell, in order of time. Returns 0 if `index` is past the end. */
+MAPOPT_API int mapopt_result_improvement(const mapopt_result *result, int index, double *seconds,
+                                         int64_t *cost);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,25 @@
+/* The one driver of all four methods, for dense and sparse problems alike. */
+#ifndef MO_SEARCH_CPGSA_H
+#define MO_SEARCH_CPGSA_H
+
+#include "search/landscape.h"
+#include "search/result.h"
+
+/* True unless the options set a work limit, under which nothing that affects
+ * the answer may depend on the clock, the workers or the kernel. */
+bool mo_cpgsa_is_timed(const mo_run *run);
+
+/* The work that each island will get if the search starts now. Without a work
+ * limit the run must have a deadline. Not collective. */
+double mo_cpgsa_budget(const mo_run *run, const mo_landscape *landscape);
+
+/* Collective. Improves `result`, which must be the same on every rank. If
+ * `continues`, its solution also joins every population. The caller ends the
+ * run with mo_cpgsa_end. */
+mapopt_status mo_cpgsa_search(mo_run *run, const mo_landscape *landscape, bool continues,
+                              mapopt_result *result, mapopt_error *error);
+
+/* mo_run_end, which also gives `result` its time and stop reason, unless it is NULL. */
+void mo_cpgsa_end(mo_run *run, mapopt_result *result);
+
+#endif
