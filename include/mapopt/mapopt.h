@@ -11,6 +11,7 @@
 #include <mapopt/machine.h>
 #include <mapopt/map.h>
 #include <mapopt/options.h>
+#include <mapopt/qap.h>
 #include <mapopt/search.h>
 #include <mapopt/status.h>
 #include <mapopt/trace.h>

@@ -9,5 +9,8 @@ target_sources(mapopt_objects PRIVATE
     network_grids.c
     network_table.c
     network_tree.c
+    qap.c
+    qap_form.c
+    rows.c
     shape.c
 )
