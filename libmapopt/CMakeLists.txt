@@ -12,6 +12,7 @@ add_subdirectory(kernels)
 add_subdirectory(model)
 add_subdirectory(parallel)
 add_subdirectory(search)
+add_subdirectory(search/dense)
 add_subdirectory(search/mapping)
 
 add_library(mapopt SHARED)

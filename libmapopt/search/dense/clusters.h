@@ -1,0 +1,31 @@
+/* Groups of items, or of places, whose matrix rows are alike. */
+#ifndef MO_SEARCH_DENSE_CLUSTERS_H
+#define MO_SEARCH_DENSE_CLUSTERS_H
+
+#include "model/qap_form.h"
+#include "parallel/run.h"
+
+/* A run of mo_clusters.order. Two clusters are disjoint, or one holds the other. */
+typedef struct mo_cluster {
+    int start;
+    int count;
+} mo_cluster;
+
+typedef struct mo_clusters {
+    float *gaps; /* Euclidean, between every two rows; NULL if not worked out */
+    int *order;  /* all rows, in the order of the tree's leaves */
+    mo_cluster *list;
+    int count;
+    double coverage; /* the share of rows that are in any cluster */
+} mo_clusters;
+
+/* Finds the groups that stand clearly apart, by average linkage; none if the run
+ * stops. False if memory runs out. Release them either way. */
+bool mo_clusters_find(mo_clusters *clusters, const mo_qap_form *form, mo_side side, mo_run *run,
+                      int thread);
+void mo_clusters_release(mo_clusters *clusters);
+
+/* The nominal work of mo_clusters_find. */
+double mo_clusters_work(const mo_qap_form *form);
+
+#endif

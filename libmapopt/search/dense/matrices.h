@@ -1,0 +1,27 @@
+/* A problem's rows as input for mo_product. */
+#ifndef MO_SEARCH_DENSE_MATRICES_H
+#define MO_SEARCH_DENSE_MATRICES_H
+
+#include "model/qap_form.h"
+#include "parallel/run.h"
+
+static inline int mo_matrix_depth(const mo_qap_form *form)
+{
+    return form->layout.planes * form->columns;
+}
+
+/* One side's rows, of mo_matrix_depth entries, rounded to 16 bits so that sums of
+ * products stay exact. The caller frees it. NULL if memory runs out. */
+double *mo_matrix_create(const mo_qap_form *form, mo_side side);
+
+/* left * transpose(right), for two such matrices. False if the run stopped. */
+bool mo_matrix_multiply(const mo_qap_form *form, const double *left, const double *right,
+                        double *product, mo_run *run, int thread);
+
+/* The nominal work of that. */
+static inline double mo_matrix_product_work(const mo_qap_form *form)
+{
+    return 1e-9 * form->size * form->size * (4 + 0.06 * mo_matrix_depth(form));
+}
+
+#endif
