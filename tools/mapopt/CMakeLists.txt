@@ -8,6 +8,9 @@ mapopt_program(mapopt_command
         cli/output.c
         cli/search_options.c
         cpgsa_options.c
+        eval.c
+        solution_file.c
+        solve.c
         report/axis.c
         report/chart.c
         report/heat_map.c

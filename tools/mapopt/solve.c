@@ -1,0 +1,158 @@
+/* mapopt solve: search a QAPLIB instance. */
+#include "cli/commands.h"
+#include "cpgsa_options.h"
+#include "solution_file.h"
+
+#include <inttypes.h>
+
+static const cli_option solve_options[] = {
+    {"--target", "COST", "stop at this cost or below"},
+    {"--start", "FILE.sln", "continue from this solution"},
+    {0},
+};
+
+typedef struct solving {
+    mapopt_qap *qap;
+    solution_file start;
+    mapopt_result *result;
+} solving;
+
+static const char *stop_in_words(mapopt_stop stop)
+{
+    switch (stop) {
+    case MAPOPT_STOP_TIME:
+        return "the time limit was reached";
+    case MAPOPT_STOP_TARGET:
+        return "the target was reached";
+    case MAPOPT_STOP_CANCELLED:
+        return "interrupted";
+    default:
+        return "the work is done";
+    }
+}
+
+static void print_summary(cli_context *cli, const mapopt_result *result, int64_t identity_cost,
+                          bool saved)
+{
+    double seconds = mapopt_result_seconds(result);
+    cli_print(cli, "cost           %" PRId64 "\n", mapopt_result_cost(result));
+    cli_print(cli, "identity cost  %" PRId64 "\n", identity_cost);
+    cli_print(cli, "time to best   %.3f s of %.3f s\n", mapopt_result_seconds_to_best(result),
+              seconds);
+    cli_print(cli, "stopped        %s\n", stop_in_words(mapopt_result_stop(result)));
+    cli_print(cli, "search         %s on %s, %d rank%s, %.0f M proposals/s\n",
+              cpgsa_method_name(cli), mapopt_result_kernel(result), cli->ranks,
+              cli->ranks == 1 ? "" : "s", 1e-6 * (double)mapopt_result_proposals(result) / seconds);
+    if (saved) {
+        cli_print(cli, "solution       %s\n", cli_text(cli, "-o"));
+        return;
+    }
+    cli_print(cli, "places from 1 ");
+    for (int i = 0; i < mapopt_result_size(result); i++)
+        cli_print(cli, " %d", mapopt_result_assignment(result)[i] + 1);
+    cli_print(cli, "\n");
+}
+
+static json_t *history_json(const mapopt_result *result)
+{
+    json_t *history = json_array();
+    double seconds;
+    int64_t cost;
+    for (int i = 0; mapopt_result_improvement(result, i, &seconds, &cost); i++)
+        json_array_append_new(history, json_pack("[fI]", seconds, (json_int_t)cost));
+    return history;
+}
+
+static json_t *parameters_json(const mapopt_result *result)
+{
+    json_t *parameters = json_object();
+    for (mapopt_parameter i = 0; mapopt_parameter_name(i); i++)
+        json_object_set_new(parameters, mapopt_parameter_name(i),
+                            cli_json_real(mapopt_result_parameter(result, i)));
+    return parameters;
+}
+
+static json_t *result_json(cli_context *cli, const mapopt_result *result, int64_t identity_cost)
+{
+    json_t *permutation =
+        cli_json_integers(mapopt_result_assignment(result), mapopt_result_size(result));
+    // clang-format off
+    return json_pack("{sI sI so sf sf ss ss ss si sI so so}",
+        "cost", (json_int_t)mapopt_result_cost(result),
+        "identity_cost", (json_int_t)identity_cost,
+        "permutation", permutation,
+        "seconds", mapopt_result_seconds(result),
+        "seconds_to_best", mapopt_result_seconds_to_best(result),
+        "stop", mapopt_stop_name(mapopt_result_stop(result)),
+        "kernel", mapopt_result_kernel(result),
+        "method", cpgsa_method_name(cli),
+        "ranks", cli->ranks,
+        "proposals", (json_int_t)mapopt_result_proposals(result),
+        "parameters", parameters_json(result),
+        "history", history_json(result));
+    // clang-format on
+}
+
+static mapopt_status report(cli_context *cli, const solving *self)
+{
+    /* The file comes first: after a signal, a launcher soon kills its ranks. */
+    const char *path = cli->rank == 0 ? cli_text(cli, "-o") : NULL;
+    mapopt_status saved = MAPOPT_OK;
+    if (path)
+        saved = mapopt_qap_write_solution(self->qap, path, mapopt_result_assignment(self->result),
+                                          &cli->error);
+    int64_t identity_cost;
+    CLI_TRY(mapopt_qap_evaluate(self->qap, NULL, &identity_cost, &cli->error));
+    print_summary(cli, self->result, identity_cost, path && saved == MAPOPT_OK);
+    CLI_TRY(cli_print_json(cli, result_json(cli, self->result, identity_cost)));
+    return saved;
+}
+
+static mapopt_status solve(cli_context *cli, solving *self)
+{
+    int64_t target = INT64_MIN;
+    CLI_TRY(cli_integer(cli, "--target", -INT64_MAX, INT64_MAX, &target));
+    CLI_TRY(mapopt_qap_read(cli->operands[0], &self->qap, &cli->error));
+    const char *start_path = cli_text(cli, "--start");
+    if (start_path)
+        CLI_TRY(solution_file_read(cli, self->qap, start_path, &self->start));
+    const int *start = self->start.permutation;
+    if (self->start.stated_fits_inverse) {
+        cli_note(cli, "%s: starting from the inverse permutation, which has the stated cost",
+                 start_path);
+        start = self->start.inverse;
+    }
+    cli->progress_label = "cost";
+    CLI_TRY(cpgsa_begin_search(cli));
+    mapopt_options_set_target(cli->options, target);
+    CLI_TRY(mapopt_qap_solve(self->qap, start, cli->options, &self->result, &cli->error));
+    return report(cli, self);
+}
+
+static mapopt_status run_solve(cli_context *cli)
+{
+    solving self = {0};
+    mapopt_status status = solve(cli, &self);
+    mapopt_result_destroy(self.result);
+    solution_file_release(&self.start);
+    mapopt_qap_destroy(self.qap);
+    return status;
+}
+
+const cli_command solve_command = {
+    .name = "solve",
+    .summary = "Solve a quadratic assignment problem in QAPLIB's format",
+    .operands = "FILE.dat",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = solve_options,
+    .shared_options = cpgsa_option_table,
+    .output_help = "save the solution as a QAPLIB .sln file",
+    .examples = "  mapopt solve tai175e01.dat                  searches for 1 s\n"
+                "  mapopt solve tai175e01.dat --time 2 -o best.sln\n"
+                "  mapopt solve tai175e01.dat --start best.sln --time 1m -o best.sln\n"
+                "  mapopt solve tai175e01.dat --cycles 8 --seed 7 --json\n"
+                "  mpirun -n 2 --bind-to none mapopt solve tai175e01.dat --time 2\n",
+    .searches = true,
+    .run = run_solve,
+};
