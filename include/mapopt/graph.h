@@ -42,6 +42,16 @@ MAPOPT_API mapopt_status mapopt_graph_create_real(int ranks, const int64_t *offs
  * ranks, the last factor fastest, with a volume of 1 between neighbours. */
 MAPOPT_API mapopt_status mapopt_graph_parse(const char *spec, mapopt_graph **graph,
                                             mapopt_error *error);
+
+/* `source` is a stencil as above, a folder of Open MPI monitoring files, or a
+ * file whose format is recognised by content. */
+MAPOPT_API mapopt_status mapopt_graph_read(const char *source, mapopt_graph **graph,
+                                           mapopt_error *error);
+/* `format`, unless NULL, is "profile", "metis", "scotch", "mtx", "edges" or
+ * "matrix". `ranks`, unless 0, is the job's size: an edge list is filled up with
+ * silent ranks, and any other graph must have just that many. */
+MAPOPT_API mapopt_status mapopt_graph_read_as(const char *source, const char *format, int ranks,
+                                              mapopt_graph **graph, mapopt_error *error);
 MAPOPT_API void mapopt_graph_destroy(mapopt_graph *graph);
 
 MAPOPT_API int mapopt_graph_ranks(const mapopt_graph *graph);

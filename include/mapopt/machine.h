@@ -30,7 +30,28 @@ MAPOPT_API mapopt_status mapopt_machine_parse(const char *spec, mapopt_machine *
 MAPOPT_API mapopt_status mapopt_machine_create_matrix(int nodes, const double *distances,
                                                       mapopt_machine **machine,
                                                       mapopt_error *error);
+
+/* `source` is a spec as above, or a file recognised by content: Slurm's
+ * topology.conf or topology.yaml, the output of `scontrol show topology`, a
+ * distance matrix or a weighted graph. A NULL `source` is one switch over `names`.
+ * `topology` picks one of several in the file; NULL, its default. `names`, unless
+ * NULL, is a hostlist that names all nodes if the source does not. */
+MAPOPT_API mapopt_status mapopt_machine_read(const char *source, const char *topology,
+                                             const char *names, mapopt_machine **machine,
+                                             mapopt_error *error);
+/* The same from a file's `content`, which messages call `label`. It opens no
+ * file, and so refuses an Include line. */
+MAPOPT_API mapopt_status mapopt_machine_read_text(const char *label, const char *content,
+                                                  const char *topology, const char *names,
+                                                  mapopt_machine **machine, mapopt_error *error);
 MAPOPT_API void mapopt_machine_destroy(mapopt_machine *machine);
+
+/* Gives every node the sockets, NUMA nodes, caches and cores of an hwloc XML file,
+ * of a synthetic description such as "package:2 core:16 pu:2", or for NULL of this
+ * host. Cores get hwloc's logical numbers. It allocates all nodes anew, a slot to
+ * a core. */
+MAPOPT_API mapopt_status mapopt_machine_read_inside(mapopt_machine *machine, const char *source,
+                                                    mapopt_error *error);
 
 /* Replaces the allocation with `count` different `nodes`, where nodes[i] has
  * slots[i] slots of `cores_per_slot` cores each. NULL nodes: the first `count`.
@@ -39,6 +60,13 @@ MAPOPT_API void mapopt_machine_destroy(mapopt_machine *machine);
 MAPOPT_API mapopt_status mapopt_machine_allocate(mapopt_machine *machine, int count,
                                                  const int *nodes, const int *slots,
                                                  int cores_per_slot, mapopt_error *error);
+/* The same in Slurm's words. `hostlist` is like "n[01-04,07]", or "0-3,8" where
+ * nodes have no names; NULL is all nodes. `task_counts` is like "5,1(x3)", or one
+ * number for all; NULL is as many as fit. */
+MAPOPT_API mapopt_status mapopt_machine_allocate_hosts(mapopt_machine *machine,
+                                                       const char *hostlist,
+                                                       const char *task_counts, int cores_per_slot,
+                                                       mapopt_error *error);
 
 /* One for each level, top first, from 0 to 10^12. If no node has two slots, the
  * network's levels are enough. Call it after the other changes to a machine. */

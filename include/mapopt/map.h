@@ -45,7 +45,31 @@ MAPOPT_API mapopt_status mapopt_map(const mapopt_graph *graph, const mapopt_mach
 MAPOPT_API mapopt_status mapopt_mapping_create(const mapopt_graph *graph,
                                                const mapopt_machine *machine, const int *slots,
                                                mapopt_mapping **mapping, mapopt_error *error);
+/* The same from a file in any format below, or the JSON of `mapopt map`,
+ * recognised by content. */
+MAPOPT_API mapopt_status mapopt_mapping_read(const char *path, const mapopt_graph *graph,
+                                             const mapopt_machine *machine,
+                                             mapopt_mapping **mapping, mapopt_error *error);
 MAPOPT_API void mapopt_mapping_destroy(mapopt_mapping *mapping);
+
+typedef enum mapopt_placement_format {
+    MAPOPT_PLACEMENT_HOSTFILE = 0,    /* for SLURM_HOSTFILE: each rank's host */
+    MAPOPT_PLACEMENT_RANKFILE = 1,    /* for Open MPI: each rank's host and cores */
+    MAPOPT_PLACEMENT_MACHINEFILE = 2, /* for MPICH */
+    MAPOPT_PLACEMENT_CRAY = 3,        /* MPICH_RANK_ORDER; it can leave only the last slots empty */
+    MAPOPT_PLACEMENT_SCOTCH = 4
+} mapopt_placement_format;
+
+/* `machine` is the mapping's, with the same allocation. The caller releases
+ * `*text` with free(). */
+MAPOPT_API mapopt_status mapopt_mapping_format(const mapopt_mapping *mapping,
+                                               const mapopt_machine *machine,
+                                               mapopt_placement_format format, char **text,
+                                               mapopt_error *error);
+MAPOPT_API mapopt_status mapopt_mapping_write(const mapopt_mapping *mapping,
+                                              const mapopt_machine *machine,
+                                              mapopt_placement_format format, const char *path,
+                                              mapopt_error *error);
 
 MAPOPT_API int mapopt_mapping_ranks(const mapopt_mapping *mapping);
 /* Each rank's slot. Owned by the mapping. */

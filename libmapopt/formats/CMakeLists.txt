@@ -1,5 +1,7 @@
 pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 target_link_libraries(mapopt_objects PUBLIC PkgConfig::Yaml)
+pkg_check_modules(Hwloc REQUIRED IMPORTED_TARGET GLOBAL hwloc>=2.0)
+target_link_libraries(mapopt_objects PUBLIC PkgConfig::Hwloc)
 
 target_sources(mapopt_objects PRIVATE
     csv.c
@@ -8,4 +10,33 @@ target_sources(mapopt_objects PRIVATE
     qaplib_solution.c
     trace_csv.c
     yaml_tree.c
+)
+
+# Graphs, machines and placements.
+target_sources(mapopt_objects PRIVATE
+    allocation.c
+    cray_order.c
+    dense_matrix.c
+    edge_list.c
+    graph_file.c
+    graph_read.c
+    hostfile.c
+    hostlist.c
+    hwloc_node.c
+    machine_read.c
+    machinefile.c
+    matrix_market.c
+    metis.c
+    names.c
+    ompi_profile.c
+    placement.c
+    placement_json.c
+    rankfile.c
+    scotch_graph.c
+    scotch_map.c
+    slurm_conf.c
+    slurm_switches.c
+    slurm_topology.c
+    slurm_yaml.c
+    source.c
 )

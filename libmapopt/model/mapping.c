@@ -79,6 +79,7 @@ static mapopt_status fill(mapopt_mapping *mapping, const mapopt_graph *graph,
                           const mapopt_machine *machine, const int *slots, mapopt_error *error)
 {
     mapping->ranks = graph->ranks;
+    mapping->first_label = graph->first_label;
     mapping->slots = mo_alloc((size_t)graph->ranks, sizeof *mapping->slots);
     if (!mapping->slots)
         return mo_fail_memory(error);

@@ -15,6 +15,7 @@ typedef struct mo_mapping_step {
 struct mapopt_mapping {
     int ranks;
     int *slots;
+    int first_label; /* the graph's */
     mapopt_amount cost;
     mapopt_amount traffic[MO_MAX_LEVELS];
     mapopt_amount busiest_load;

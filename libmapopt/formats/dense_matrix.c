@@ -1,0 +1,169 @@
+/* A square table of numbers, with or without its size above it, and labels above and beside it. */
+#include "base/memory.h"
+#include "base/number.h"
+#include "formats/graph_file.h"
+
+#include <string.h>
+
+#define COMMENTS "#%"
+
+/* What a pass over the table shows. Rows are counted as mo_csv_next yields them. */
+typedef struct matrix_layout {
+    int64_t first_row; /* of numbers */
+    int64_t rows;
+    int size;
+    bool has_header; /* in the row before the first */
+    bool has_row_labels;
+    bool has_stated_size;
+    bool has_zero_diagonal;
+} matrix_layout;
+
+static bool is_number_at(const mo_csv *csv, int column)
+{
+    return mo_csv_is_number(mo_csv_field(csv, column));
+}
+
+static bool is_value(mo_span field, int64_t wanted)
+{
+    double value;
+    return mo_parse_real(field, &value) == MO_PARSE_OK && value == (double)wanted;
+}
+
+/* Whether the row reads 0, 1, 2... or 1, 2, 3... from `column` on. */
+static bool counts_up(const mo_csv *csv, size_t column)
+{
+    int64_t first = is_value(mo_csv_field(csv, (int)column), 1);
+    for (size_t i = column; i < csv->count; i++)
+        if (!is_value(csv->fields[i], first + (int64_t)(i - column)))
+            return false;
+    return true;
+}
+
+/* Stops at the first row with a number in its first two columns, and notes the one before. */
+static mapopt_status skip_titles(mo_csv *csv, matrix_layout *layout, size_t *width_before,
+                                 mapopt_error *error)
+{
+    for (;; layout->first_row++) {
+        *width_before = csv->count;
+        MO_TRY(mo_csv_next(csv, error));
+        if (csv->count == 0 || mo_is_edge_list_header(csv) ||
+            layout->first_row > MO_CSV_MAX_TITLE_ROWS)
+            return mo_text_fail(csv->text, error, "no matrix was found");
+        if (csv->count == 1 && is_number_at(csv, 0) && !is_value(csv->fields[0], 0))
+            layout->has_stated_size = true;
+        else if (is_number_at(csv, 0) || is_number_at(csv, 1))
+            return MAPOPT_OK;
+    }
+}
+
+static mapopt_status survey(mo_csv *csv, matrix_layout *layout, mapopt_error *error)
+{
+    *layout = (matrix_layout){.has_zero_diagonal = true};
+    size_t width_before;
+    MO_TRY(skip_titles(csv, layout, &width_before, error));
+    size_t width = csv->count;
+    layout->has_row_labels = !is_number_at(csv, 0);
+    layout->size = (int)width - layout->has_row_labels;
+    bool may_be_header = counts_up(csv, layout->has_row_labels);
+    /* One row beyond a square with a header settles that it is something else. */
+    for (; csv->count > 0 && layout->rows <= layout->size + 1; layout->rows++) {
+        int diagonal = (int)layout->rows + layout->has_row_labels;
+        layout->has_zero_diagonal &= is_value(mo_csv_field(csv, diagonal), 0);
+        MO_TRY(mo_csv_next(csv, error));
+    }
+    if (may_be_header && layout->rows == layout->size + 1 &&
+        (layout->has_row_labels || layout->size > 3)) {
+        layout->first_row++;
+        layout->rows--;
+        layout->has_header = true;
+    } else {
+        layout->has_header = width_before == width && !layout->has_stated_size;
+    }
+    return MAPOPT_OK;
+}
+
+/* Up to three columns may as well be an edge list, whose diagonal is hardly ever all zero. */
+static bool recognise(mo_text *text, const mo_graph_file *file)
+{
+    (void)file;
+    mo_csv csv;
+    matrix_layout layout;
+    mo_csv_begin(&csv, text, COMMENTS);
+    mapopt_status status = survey(&csv, &layout, NULL);
+    mo_csv_end(&csv);
+    /* The reader then reports the lack of memory, where another might misread the file. */
+    if (status != MAPOPT_OK)
+        return status == MAPOPT_ERROR_MEMORY;
+    return layout.size > 3 ||
+           (layout.rows == layout.size &&
+            (layout.has_zero_diagonal || layout.has_row_labels || layout.has_stated_size));
+}
+
+static mapopt_status read_labels(const mo_csv *csv, const matrix_layout *layout, mo_names *labels,
+                                 mapopt_error *error)
+{
+    for (size_t i = layout->has_row_labels; i < csv->count; i++)
+        if (!mo_names_add(labels, csv->fields[i]))
+            return mo_fail_memory(error);
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_row(const mo_csv *csv, const matrix_layout *layout, int row,
+                              mo_graph_file *file, mapopt_error *error)
+{
+    const mo_span *values = csv->fields + layout->has_row_labels;
+    int count = (int)csv->count - layout->has_row_labels;
+    if (count != layout->size)
+        return mo_text_fail(csv->text, error, "this row has %d entries, but the first has %d",
+                            count, layout->size);
+    if (layout->has_row_labels && !layout->has_header &&
+        !mo_names_add(&file->names, csv->fields[0]))
+        return mo_fail_memory(error);
+    if (layout->has_row_labels && mo_names_find(&file->names, csv->fields[0]) != row)
+        return mo_text_fail(csv->text, error,
+                            "the row '%.*s' is out of place: rows and columns need the same "
+                            "labels, in the same order",
+                            MO_QUOTE(csv->fields[0]));
+    for (int column = 0; column < count; column++)
+        if (!mo_span_is(values[column], "0"))
+            MO_TRY(mo_graph_file_add_field(file, csv, row, column, values[column], error));
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_rows(mo_csv *csv, mo_graph_file *file, mapopt_error *error)
+{
+    matrix_layout layout;
+    MO_TRY(survey(csv, &layout, error));
+    file->vertices = layout.size;
+    file->counting = MO_COUNT_PAIRS_IF_SYMMETRIC;
+    file->is_dense = true;
+    mo_text_rewind(csv->text);
+    for (int64_t i = 0; i < layout.first_row; i++)
+        MO_TRY(mo_csv_next(csv, error));
+    if (layout.has_header)
+        MO_TRY(read_labels(csv, &layout, &file->names, error));
+    for (int row = 0; row <= layout.size; row++) {
+        MO_TRY(mo_csv_next(csv, error));
+        if ((csv->count > 0) != (row < layout.size))
+            return mo_text_fail(csv->text, error,
+                                "a matrix of %d columns needs %d rows, but this has %s; an edge "
+                                "list with over 3 columns needs a header such as src,dst,bytes",
+                                layout.size, layout.size, csv->count > 0 ? "more" : "fewer");
+        if (csv->count > 0)
+            MO_TRY(read_row(csv, &layout, row, file, error));
+    }
+    if (file->names.count > 0 && mo_csv_is_number(mo_span_of(mo_names_at(&file->names, 0))))
+        mo_names_release(&file->names);
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_graph(mo_text *text, mo_graph_file *file, mapopt_error *error)
+{
+    mo_csv csv;
+    mo_csv_begin(&csv, text, COMMENTS);
+    mapopt_status status = read_rows(&csv, file, error);
+    mo_csv_end(&csv);
+    return status;
+}
+
+const mo_graph_format mo_format_dense_matrix = {"matrix", recognise, read_graph};

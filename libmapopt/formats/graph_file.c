@@ -1,0 +1,70 @@
+#include "formats/graph_file.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+/* The most distinctive first. The last takes whatever is left. */
+static const mo_graph_format *const formats[] = {
+    &mo_format_matrix_market, &mo_format_profile,      &mo_format_scotch_graph,
+    &mo_format_metis,         &mo_format_dense_matrix, &mo_format_edge_list,
+};
+
+mapopt_status mo_graph_file_read(mo_text *text, const char *format, mo_graph_file *file,
+                                 mapopt_error *error)
+{
+    for (size_t i = 0; i < MO_COUNT(formats); i++) {
+        mo_text_rewind(text);
+        if (format ? mo_span_is(mo_span_of(format), formats[i]->name)
+                   : !formats[i]->recognise || formats[i]->recognise(text, file)) {
+            mo_text_rewind(text);
+            return formats[i]->read(text, file, error);
+        }
+    }
+    return mo_fail(error, MAPOPT_ERROR_ARGUMENT,
+                   "the graph format must be profile, metis, scotch, mtx, edges or matrix, "
+                   "not '%s'",
+                   format);
+}
+
+void mo_graph_file_release(mo_graph_file *file)
+{
+    mo_graph_builder_release(&file->builder);
+    mo_names_release(&file->names);
+}
+
+static const char *weight_name(const mo_graph_file *file)
+{
+    return file->is_machine ? "the distance" : "the volume";
+}
+
+static mapopt_status add_amount(mo_graph_file *file, const mo_text *text, int from, int to,
+                                mapopt_amount weight, mapopt_error *error)
+{
+    if (weight.value < 0)
+        return mo_text_fail(text, error, "%s is negative: %.15g", weight_name(file), weight.value);
+    if (file->is_machine && !file->is_dense && weight.value == 0 && from != to)
+        return mo_text_fail(text, error, "the length of a link must be above zero");
+    return mo_graph_builder_add(&file->builder, from, to, weight, error);
+}
+
+mapopt_status mo_graph_file_add(mo_graph_file *file, const mo_text *text, int from, int to,
+                                mo_span weight, mapopt_error *error)
+{
+    int64_t whole;
+    if (mo_parse_integer(weight, &whole) == MO_PARSE_OK)
+        return add_amount(file, text, from, to, mo_amount_whole(whole), error);
+    double real;
+    MO_TRY(mo_text_real(text, weight, weight_name(file), &real, error));
+    return add_amount(file, text, from, to, mo_amount_real(real), error);
+}
+
+mapopt_status mo_graph_file_add_field(mo_graph_file *file, const mo_csv *csv, int from, int to,
+                                      mo_span weight, mapopt_error *error)
+{
+    int64_t whole;
+    if (mo_parse_integer(weight, &whole) == MO_PARSE_OK)
+        return add_amount(file, csv->text, from, to, mo_amount_whole(whole), error);
+    double real;
+    MO_TRY(mo_csv_real(csv, weight, weight_name(file), &real, error));
+    return add_amount(file, csv->text, from, to, mo_amount_real(real), error);
+}
