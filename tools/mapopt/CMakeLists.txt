@@ -11,6 +11,11 @@ mapopt_program(mapopt_command
         eval.c
         solution_file.c
         solve.c
+        map/job.c
+        map/json.c
+        map/map.c
+        map/report.c
+        map/summary.c
         report/axis.c
         report/chart.c
         report/heat_map.c

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 
 /* In the order of `mapopt --help`. */
+extern const cli_command map_command;
 extern const cli_command solve_command;
 extern const cli_command eval_command;
 

@@ -8,6 +8,7 @@
 enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 static const cli_command *const commands[] = {
+    &map_command,
     &solve_command,
     &eval_command,
     NULL,
