@@ -3,8 +3,6 @@
 #include "base/number.h"
 #include "formats/graph_file.h"
 
-#include <string.h>
-
 #define COMMENTS "#%"
 
 /* What a pass over the table shows. Rows are counted as mo_csv_next yields them. */
@@ -39,7 +37,17 @@ static bool counts_up(const mo_csv *csv, size_t column)
     return true;
 }
 
-/* Stops at the first row with a number in its first two columns, and notes the one before. */
+/* A row with one bad cell must not pass for a title. */
+static bool holds_data(const mo_csv *csv)
+{
+    size_t numbers = 0;
+    for (size_t i = 0; i < csv->count; i++)
+        numbers += mo_csv_is_number(csv->fields[i]);
+    return is_number_at(csv, 0) || (csv->count <= 3 && is_number_at(csv, 1)) ||
+           2 * numbers > csv->count;
+}
+
+/* Stops at the first row of numbers, and notes the width of the one before. */
 static mapopt_status skip_titles(mo_csv *csv, matrix_layout *layout, size_t *width_before,
                                  mapopt_error *error)
 {
@@ -51,7 +59,7 @@ static mapopt_status skip_titles(mo_csv *csv, matrix_layout *layout, size_t *wid
             return mo_text_fail(csv->text, error, "no matrix was found");
         if (csv->count == 1 && is_number_at(csv, 0) && !is_value(csv->fields[0], 0))
             layout->has_stated_size = true;
-        else if (is_number_at(csv, 0) || is_number_at(csv, 1))
+        else if (holds_data(csv))
             return MAPOPT_OK;
     }
 }
@@ -62,15 +70,16 @@ static mapopt_status survey(mo_csv *csv, matrix_layout *layout, mapopt_error *er
     size_t width_before;
     MO_TRY(skip_titles(csv, layout, &width_before, error));
     size_t width = csv->count;
-    layout->has_row_labels = !is_number_at(csv, 0);
-    layout->size = (int)width - layout->has_row_labels;
-    bool may_be_header = counts_up(csv, layout->has_row_labels);
+    bool has_corner = !is_number_at(csv, 0), may_be_header = counts_up(csv, has_corner);
+    layout->has_row_labels = has_corner;
     /* One row beyond a square with a header settles that it is something else. */
-    for (; csv->count > 0 && layout->rows <= layout->size + 1; layout->rows++) {
-        int diagonal = (int)layout->rows + layout->has_row_labels;
-        layout->has_zero_diagonal &= is_value(mo_csv_field(csv, diagonal), 0);
+    for (; csv->count > 0 && layout->rows <= (int64_t)width + 1; layout->rows++) {
+        if (layout->rows == 1 && !may_be_header && is_number_at(csv, 0))
+            layout->has_row_labels = false;
+        layout->has_zero_diagonal &= is_value(mo_csv_field(csv, (int)layout->rows), 0);
         MO_TRY(mo_csv_next(csv, error));
     }
+    layout->size = (int)width - layout->has_row_labels;
     if (may_be_header && layout->rows == layout->size + 1 &&
         (layout->has_row_labels || layout->size > 3)) {
         layout->first_row++;
@@ -94,7 +103,7 @@ static bool recognise(mo_text *text, const mo_graph_file *file)
     /* The reader then reports the lack of memory, where another might misread the file. */
     if (status != MAPOPT_OK)
         return status == MAPOPT_ERROR_MEMORY;
-    return layout.size > 3 ||
+    return layout.size + layout.has_row_labels > 3 ||
            (layout.rows == layout.size &&
             (layout.has_zero_diagonal || layout.has_row_labels || layout.has_stated_size));
 }
@@ -108,18 +117,19 @@ static mapopt_status read_labels(const mo_csv *csv, const matrix_layout *layout,
     return MAPOPT_OK;
 }
 
-static mapopt_status read_row(const mo_csv *csv, const matrix_layout *layout, int row,
-                              mo_graph_file *file, mapopt_error *error)
+static mapopt_status read_row(const mo_csv *csv, const matrix_layout *layout,
+                              const mo_names *header, int row, mo_graph_file *file,
+                              mapopt_error *error)
 {
     const mo_span *values = csv->fields + layout->has_row_labels;
     int count = (int)csv->count - layout->has_row_labels;
     if (count != layout->size)
         return mo_text_fail(csv->text, error, "this row has %d entries, but the first has %d",
                             count, layout->size);
-    if (layout->has_row_labels && !layout->has_header &&
-        !mo_names_add(&file->names, csv->fields[0]))
+    if (layout->has_row_labels && !mo_names_add(&file->names, csv->fields[0]))
         return mo_fail_memory(error);
-    if (layout->has_row_labels && mo_names_find(&file->names, csv->fields[0]) != row)
+    if (layout->has_row_labels && header->count > 0 &&
+        !mo_span_is(csv->fields[0], mo_names_at(header, row)))
         return mo_text_fail(csv->text, error,
                             "the row '%.*s' is out of place: rows and columns need the same "
                             "labels, in the same order",
@@ -130,7 +140,8 @@ static mapopt_status read_row(const mo_csv *csv, const matrix_layout *layout, in
     return MAPOPT_OK;
 }
 
-static mapopt_status read_rows(mo_csv *csv, mo_graph_file *file, mapopt_error *error)
+static mapopt_status read_rows(mo_csv *csv, mo_names *header, mo_graph_file *file,
+                               mapopt_error *error)
 {
     matrix_layout layout;
     MO_TRY(survey(csv, &layout, error));
@@ -141,7 +152,7 @@ static mapopt_status read_rows(mo_csv *csv, mo_graph_file *file, mapopt_error *e
     for (int64_t i = 0; i < layout.first_row; i++)
         MO_TRY(mo_csv_next(csv, error));
     if (layout.has_header)
-        MO_TRY(read_labels(csv, &layout, &file->names, error));
+        MO_TRY(read_labels(csv, &layout, layout.has_row_labels ? header : &file->names, error));
     for (int row = 0; row <= layout.size; row++) {
         MO_TRY(mo_csv_next(csv, error));
         if ((csv->count > 0) != (row < layout.size))
@@ -150,7 +161,7 @@ static mapopt_status read_rows(mo_csv *csv, mo_graph_file *file, mapopt_error *e
                                 "list with over 3 columns needs a header such as src,dst,bytes",
                                 layout.size, layout.size, csv->count > 0 ? "more" : "fewer");
         if (csv->count > 0)
-            MO_TRY(read_row(csv, &layout, row, file, error));
+            MO_TRY(read_row(csv, &layout, header, row, file, error));
     }
     if (file->names.count > 0 && mo_csv_is_number(mo_span_of(mo_names_at(&file->names, 0))))
         mo_names_release(&file->names);
@@ -161,7 +172,9 @@ static mapopt_status read_graph(mo_text *text, mo_graph_file *file, mapopt_error
 {
     mo_csv csv;
     mo_csv_begin(&csv, text, COMMENTS);
-    mapopt_status status = read_rows(&csv, file, error);
+    mo_names header = {0};
+    mapopt_status status = read_rows(&csv, &header, file, error);
+    mo_names_release(&header);
     mo_csv_end(&csv);
     return status;
 }

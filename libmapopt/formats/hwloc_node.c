@@ -39,12 +39,29 @@ static mapopt_status load_synthetic(hwloc_topology_t topology, const char *descr
     return MAPOPT_OK;
 }
 
+/* hwloc 2 crashes on an object that has only some of its sets, as in a file trimmed by hand. */
+static bool has_whole_objects(const char *xml)
+{
+    static const char *const sets[] = {
+        " cpuset=", " complete_cpuset=", " nodeset=", " complete_nodeset="};
+    for (const char *tag = xml; (tag = strstr(tag, "<object ")); tag++) {
+        size_t length = strcspn(tag + 1, "<>");
+        bool has[MO_COUNT(sets)];
+        for (size_t i = 0; i < MO_COUNT(sets); i++)
+            has[i] = memmem(tag, length, sets[i], strlen(sets[i])) != NULL;
+        if (has[0] != has[1] || has[2] != has[3])
+            return false;
+    }
+    return true;
+}
+
 static mapopt_status load_xml(hwloc_topology_t topology, const char *path, mapopt_error *error)
 {
     mo_text text;
     MO_TRY(mo_text_open(&text, path, error));
     const char *start = text.content.bytes + strspn(text.content.bytes, " \t\n");
     bool loaded = text.content.size < MAX_XML_BYTES && strstr(start, "</topology>") &&
+                  has_whole_objects(start) &&
                   hwloc_topology_set_xmlbuffer(topology, start, (int)strlen(start) + 1) == 0 &&
                   hwloc_topology_load(topology) == 0;
     mo_text_close(&text);

@@ -2,7 +2,9 @@
 #include "formats/graph_file.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#define BANNER "%%MatrixMarket"
 #define COMMENTS "%#"
 
 typedef struct market_banner {
@@ -11,17 +13,24 @@ typedef struct market_banner {
     bool is_symmetric;
 } market_banner;
 
-static bool recognise(mo_text *text, const mo_graph_file *file)
+static bool take_banner(mo_text *text)
 {
-    (void)file;
     mo_span word;
     return mo_text_next_word(text, "%", "#", &word) && mo_span_is(word, "MatrixMarket");
 }
 
+/* A banner out of place counts too: the rest of such a file would pass for an edge list. */
+static bool recognise(mo_text *text, const mo_graph_file *file)
+{
+    (void)file;
+    size_t top = text->content.size < 1024 ? text->content.size : 1024;
+    return memmem(text->content.bytes, top, BANNER, strlen(BANNER)) || take_banner(text);
+}
+
 static mapopt_status read_banner(mo_text *text, market_banner *banner, mapopt_error *error)
 {
-    if (!recognise(text, NULL))
-        return mo_text_fail(text, error, "the first line must begin with %%%%MatrixMarket");
+    if (!take_banner(text))
+        return mo_text_fail(text, error, "the first line must begin with %s", BANNER);
     *banner = (market_banner){0};
     for (mo_span word; mo_span_next_word(&text->line, "", &word);) {
         if (mo_span_is(word, "array"))

@@ -57,9 +57,11 @@ bool mo_slurm_conf_recognise(mo_text *text)
 {
     mo_span path;
     mo_text_rewind(text);
-    return mo_text_next_line(text, "#%") &&
-           (is_include(text->line, &path) ||
-            (memchr(text->line.start, '=', text->line.length) && text->line.length > 5));
+    if (!mo_text_next_line(text, "#%"))
+        return false;
+    /* Excel may begin a table with "sep=;". */
+    mo_span rest = text->line, key;
+    return is_include(rest, &path) || (mo_span_cut(&rest, '=', &key) && !mo_span_is(key, "sep"));
 }
 
 static mapopt_status take_value(mo_span *rest, mo_span *value, mapopt_error *error)
