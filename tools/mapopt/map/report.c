@@ -45,7 +45,8 @@ static void write_figures(cli_context *cli, report_page *page, const map_job *jo
                      *after ? after : "none", *before ? before : "none");
 }
 
-/* Sums the traffic into `side` x `side` cells, with the ranks in the order of their slots. */
+/* Sums the traffic into `side` x `side` cells, with the ranks in the order of their slots. The
+ * rows are stored from the bottom up, as a heat map takes them. */
 static bool sum_cells(const map_job *job, const mapopt_mapping *mapping, int side, double *cells)
 {
     int ranks = mapopt_mapping_ranks(mapping), slot_count = mapopt_machine_slots(job->machine);
@@ -62,7 +63,7 @@ static bool sum_cells(const map_job *job, const mapopt_mapping *mapping, int sid
         for (int i = 0; i < mapopt_graph_degree(job->graph, rank); i++) {
             double volume;
             int other = mapopt_graph_neighbour(job->graph, rank, i, &volume);
-            cells[bands[slots[rank]] * side + bands[slots[other]]] += volume;
+            cells[(side - 1 - bands[slots[rank]]) * side + bands[slots[other]]] += volume;
         }
     }
     free(bands);

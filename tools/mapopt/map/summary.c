@@ -16,7 +16,9 @@ static void compare(mapopt_amount before, mapopt_amount after, map_figure *figur
 {
     spell(before, figure->before);
     spell(after, figure->after);
-    if (before.value > 0)
+    if (before.value > 0 && after.value >= 10 * before.value)
+        snprintf(figure->change, sizeof figure->change, "x%.0f", after.value / before.value);
+    else if (before.value > 0)
         snprintf(figure->change, sizeof figure->change,
                  after.value == before.value ? "%.1f%%" : "%+.1f%%",
                  100 * (after.value / before.value - 1));
@@ -65,8 +67,9 @@ static void print_table(cli_context *cli, const map_job *job)
     cli_print(cli, "%*s  distance  %*s  %*s   change\n", names, "", numbers, "block", numbers,
               map_placed_label(cli));
     for (int row = 0; map_figure_at(job, row, &figure); row++)
-        cli_print(cli, "%-*s  %8s  %*s  %*s%*s\n", names, figure.name, figure.distance, numbers,
-                  figure.before, numbers, figure.after, *figure.change ? 9 : 0, figure.change);
+        cli_print(cli, "%-*s  %8s  %*s  %*s%s%*s\n", names, figure.name, figure.distance, numbers,
+                  figure.before, numbers, figure.after, *figure.change ? "  " : "",
+                  *figure.change ? 7 : 0, figure.change);
 }
 
 static const char *plural(int64_t count)
