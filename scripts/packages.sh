@@ -19,8 +19,12 @@ product=(
 test=(
     curl
     g++
+    hwloc-nox
     libcriterion-dev
+    mpich
     python3
+    scotch
+    slurm-client
 )
 
 lint=(
