@@ -20,6 +20,8 @@ endfunction()
 
 mapopt_unit_tests(base)
 mapopt_unit_tests(formats)
+mapopt_unit_tests(formula)
+mapopt_unit_tests(minimize -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 mapopt_unit_tests(parallel)
 
 # The command, the scripts and the examples, driven from Python: a test a file.

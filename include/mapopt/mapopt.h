@@ -7,9 +7,11 @@
 #define MAPOPT_MAPOPT_H
 
 #include <mapopt/file.h>
+#include <mapopt/function.h>
 #include <mapopt/graph.h>
 #include <mapopt/machine.h>
 #include <mapopt/map.h>
+#include <mapopt/minimize.h>
 #include <mapopt/options.h>
 #include <mapopt/qap.h>
 #include <mapopt/search.h>

@@ -1,7 +1,10 @@
 target_sources(mapopt_objects PRIVATE
     collective.c
     options.c
+    pool.c
     recorder.c
     run.c
+    share.c
+    split.c
     trace.c
 )

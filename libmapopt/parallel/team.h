@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum mo_topic { MO_TOPIC_STOP } mo_topic;
+typedef enum mo_topic { MO_TOPIC_STOP, MO_TOPIC_WORK_REQUEST, MO_TOPIC_WORK_GRANT } mo_topic;
 
 /* Posting is for notes this small, which MPI delivers without waiting. */
 enum { MO_NOTE_MAX_BYTES = 64 };

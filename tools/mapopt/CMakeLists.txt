@@ -11,6 +11,13 @@ mapopt_program(mapopt_command
         eval.c
         solution_file.c
         solve.c
+        continuous/multistart.c
+        continuous/plan.c
+        continuous/problem.c
+        continuous/refine.c
+        continuous/report.c
+        continuous/results.c
+        continuous/surface.c
         map/job.c
         map/json.c
         map/map.c

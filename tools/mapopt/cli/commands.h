@@ -8,5 +8,7 @@
 extern const cli_command map_command;
 extern const cli_command solve_command;
 extern const cli_command eval_command;
+extern const cli_command multistart_command;
+extern const cli_command refine_command;
 
 #endif

@@ -1,0 +1,20 @@
+target_sources(mapopt_objects PRIVATE
+    checkpoint.c
+    descent.c
+    evaluator.c
+    forecast.c
+    grid.c
+    kernels_scalar.c
+    minima.c
+    multistart.c
+    objective.c
+    optimum.c
+    refine.c
+    scan.c
+    selection.c
+    settings.c
+    shortlist.c
+    stage.c
+    starts.c
+)
+mapopt_avx2_sources(kernels_avx2.c)

@@ -1,0 +1,65 @@
+/* The linker sends the library's allocations here, so that each can fail in turn. */
+#include "minimize/fixture.h"
+
+#include <unistd.h>
+
+static atomic_long allocations_left = -1;
+
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *memory, size_t size);
+void *__wrap_aligned_alloc(size_t alignment, size_t size);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return allocations_left-- == 0 ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return allocations_left-- == 0 ? NULL : __real_realloc(memory, size);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return allocations_left-- == 0 ? NULL : __real_aligned_alloc(alignment, size);
+}
+
+static mapopt_status search_both_ways(const char *checkpoint, mapopt_error *error)
+{
+    mapopt_function *function;
+    MO_TRY(mapopt_function_parse("griewank", 2, &function, error));
+    mapopt_function_set_bounds(function, MAPOPT_ALL_VARIABLES, -5, 5, NULL);
+    mapopt_refine_settings settings = {.stages = 2, .regions = 2, .checkpoint = checkpoint};
+    mapopt_refine_set_step(&settings, MAPOPT_ALL_VARIABLES, 0.1, NULL);
+    mapopt_optimum *found;
+    mapopt_status status = mapopt_multistart(function, &(mapopt_multistart_settings){.starts = 9},
+                                             NULL, &found, error);
+    /* The second time, it reads the checkpoint. */
+    for (int run = 0; status == MAPOPT_OK && run < 2; run++) {
+        mapopt_optimum_destroy(found);
+        status = mapopt_refine(function, &settings, NULL, &found, error);
+    }
+    mapopt_optimum_destroy(found);
+    mapopt_function_destroy(function);
+    return status;
+}
+
+Test(memory, any_allocation_may_fail)
+{
+    const char *checkpoint = scratch_path("checkpoint");
+    for (long allowed = 0;; allowed++) {
+        unlink(checkpoint);
+        mapopt_error error;
+        allocations_left = allowed;
+        mapopt_status status = search_both_ways(checkpoint, &error);
+        bool failed = atomic_exchange(&allocations_left, -1) < 0;
+        cr_assert_eq(status, failed ? MAPOPT_ERROR_MEMORY : MAPOPT_OK, "allocation %ld", allowed);
+        if (!failed) {
+            cr_assert_gt(allowed, 100);
+            return;
+        }
+    }
+}

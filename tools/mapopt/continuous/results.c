@@ -1,0 +1,112 @@
+/* The part of the summary and of the JSON that both searches have. */
+#include "continuous/continuous.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *continuous_json_put(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *continuous_json_add(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *continuous_json_reals(const double *values, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        array = continuous_json_add(array, cli_json_real(values[i]));
+    return array;
+}
+
+static json_t *json_workers(const mapopt_optimum *optimum)
+{
+    json_t *array = json_array();
+    const mapopt_worker *worker;
+    for (int i = 0; (worker = mapopt_optimum_worker(optimum, i)); i++)
+        array = continuous_json_add(array, json_pack("{sI sf}", "work", (json_int_t)worker->work,
+                                                     "seconds", worker->seconds));
+    return array;
+}
+
+json_t *continuous_json(const continuous_problem *problem, const mapopt_optimum *optimum)
+{
+    const mapopt_optimum_summary *summary = mapopt_optimum_summarize(optimum);
+    return json_pack(
+        "{so so sI sI sf ss ss so}", "value", cli_json_real(mapopt_optimum_value(optimum)), "x",
+        continuous_json_reals(mapopt_optimum_x(optimum), problem->dimensions), "evaluations",
+        (json_int_t)summary->evaluations, "nan_count", (json_int_t)summary->nan_count, "seconds",
+        summary->seconds, "stop", mapopt_stop_name(summary->stop), "kernel", summary->kernel,
+        "workers", json_workers(optimum));
+}
+
+static mapopt_status write_json(cli_context *cli, const json_t *result, const char *path)
+{
+    char *text = json_dumps(result, JSON_INDENT(2));
+    if (!text)
+        return cli_fail_memory(cli);
+    size_t length = strlen(text);
+    text[length] = '\n';
+    mapopt_status status = mapopt_file_write(path, text, length + 1, &cli->error);
+    free(text);
+    return status;
+}
+
+mapopt_status continuous_give_json(cli_context *cli, json_t *result)
+{
+    const char *path = cli_text(cli, "-o");
+    mapopt_status status = cli_print_json(cli, json_incref(result));
+    if (status == MAPOPT_OK && path && cli->rank == 0)
+        status = write_json(cli, result, path);
+    json_decref(result);
+    return status;
+}
+
+const char *continuous_point_text(char text[CONTINUOUS_POINT_TEXT], const double *x, int dimensions)
+{
+    enum { LONGEST_ENTRY = 24 };
+    int length = 0;
+    int i = 0;
+    for (; i < dimensions && length < CONTINUOUS_POINT_TEXT - LONGEST_ENTRY; i++)
+        length += snprintf(text + length, LONGEST_ENTRY, "%s%.6g", i ? ", " : "", x[i]);
+    snprintf(text + length, (size_t)(CONTINUOUS_POINT_TEXT - length), "%s",
+             i < dimensions ? ", ..." : "");
+    return text;
+}
+
+mapopt_status continuous_print_best(cli_context *cli, const continuous_problem *problem,
+                                    const mapopt_optimum *optimum)
+{
+    const mapopt_optimum_summary *summary = mapopt_optimum_summarize(optimum);
+    double value = mapopt_optimum_value(optimum);
+    if (isnan(value))
+        return cli_fail(
+            cli, summary->stop == MAPOPT_STOP_DONE ? MAPOPT_ERROR_INPUT : MAPOPT_ERROR_SYSTEM,
+            "the formula has no finite value at any point tried: %" PRId64 " of %" PRId64
+            " gave NaN",
+            summary->nan_count, summary->evaluations);
+    if (isinf(value))
+        cli_note(cli, "the formula is unbounded in this box");
+    cli_print(cli, "%-12s %.12g\nat          ", problem->maximize ? "maximum" : "minimum", value);
+    for (int i = 0; i < problem->dimensions; i++)
+        cli_print(cli, "%s %.12g", i ? "," : "", mapopt_optimum_x(optimum)[i]);
+    cli_print(cli, "\nevaluations  %" PRId64, summary->evaluations);
+    if (summary->nan_count > 0)
+        cli_print(cli, ", of which %" PRId64 " gave NaN", summary->nan_count);
+    cli_print(cli, "\ntime         %.3f s%s\n", summary->seconds,
+              summary->stop == MAPOPT_STOP_TIME        ? ", ended by the time limit"
+              : summary->stop == MAPOPT_STOP_CANCELLED ? ", interrupted"
+                                                       : "");
+    return MAPOPT_OK;
+}
