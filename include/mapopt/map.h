@@ -6,7 +6,7 @@
 
 #include <mapopt/graph.h>
 #include <mapopt/machine.h>
-#include <mapopt/options.h>
+#include <mapopt/search.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,10 +28,6 @@ MAPOPT_API mapopt_status mapopt_map_settings_create(mapopt_map_settings **settin
 MAPOPT_API void mapopt_map_settings_destroy(mapopt_map_settings *settings);
 MAPOPT_API void mapopt_map_settings_set_objective(mapopt_map_settings *settings,
                                                   mapopt_objective objective);
-/* A work limit: with it and no time limit, the answer depends on the seed alone,
- * not on threads or ranks. 0, the default, removes it. */
-MAPOPT_API mapopt_status mapopt_map_settings_set_cycles(mapopt_map_settings *settings, int cycles,
-                                                        mapopt_error *error);
 
 /* Searches for a placement, never a worse one than rank r on slot r. With
  * neither a time limit nor a work limit, it picks a short time from the size. */

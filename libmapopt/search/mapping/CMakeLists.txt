@@ -1,4 +1,28 @@
 target_sources(mapopt_objects PRIVATE
+    bisect.c
+    bisect_refine.c
+    coarsen.c
+    cross.c
+    divide.c
+    fold.c
+    halve.c
+    landscape.c
+    lattice.c
     map.c
+    partition.c
+    partition_anneal.c
+    partition_balance.c
+    partition_split.c
+    problem.c
+    rework.c
     settings.c
+    sparse.c
+    start.c
+    swaps.c
+    target.c
+    target_beside.c
+    target_metric.c
+    tile.c
+    uplink.c
+    worker.c
 )

@@ -18,12 +18,3 @@ void mapopt_map_settings_set_objective(mapopt_map_settings *settings, mapopt_obj
 {
     settings->objective = objective;
 }
-
-mapopt_status mapopt_map_settings_set_cycles(mapopt_map_settings *settings, int cycles,
-                                             mapopt_error *error)
-{
-    if (cycles < 0)
-        return mo_fail(error, MAPOPT_ERROR_ARGUMENT, "the cycles cannot be negative");
-    settings->cycles = cycles;
-    return MAPOPT_OK;
-}

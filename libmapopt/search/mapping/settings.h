@@ -6,7 +6,6 @@
 
 struct mapopt_map_settings {
     mapopt_objective objective;
-    int cycles; /* 0 for no limit */
 };
 
 #endif

@@ -1,0 +1,21 @@
+/* A mapping problem as the CPGSA driver sees it. */
+#ifndef MO_SEARCH_MAPPING_LANDSCAPE_H
+#define MO_SEARCH_MAPPING_LANDSCAPE_H
+
+#include "search/landscape.h"
+#include "search/mapping/problem.h"
+
+typedef struct mo_sparse_landscape {
+    mo_landscape base;
+    const mo_problem *problem;
+    bool lowers_uplink; /* the driver's costs are then merits; see uplink.h */
+    int64_t ceiling;    /* on the cost, under that objective */
+    double budget;      /* of an island */
+    atomic_bool *out_of_memory;
+} mo_sparse_landscape;
+
+/* The caller sets `budget`, and `ceiling` if it is needed. */
+mo_sparse_landscape mo_sparse_landscape_of(const mo_problem *problem, bool lowers_uplink,
+                                           atomic_bool *out_of_memory);
+
+#endif

@@ -1,0 +1,142 @@
+/* The multilevel k-way partitioner, and how it spends an allowance. */
+#include "search/mapping/partition.h"
+
+#include <string.h>
+
+enum { QUICK_SWEEPS = 8, MAX_SWEEPS = 1 << 20 };
+
+/* One trip down to a coarse graph and back. */
+typedef struct cycle {
+    mo_worker *worker;
+    const mo_parts *shape;
+    int sweeps;
+    int tries;
+    double heat;
+    int coarsest; /* vertices */
+} cycle;
+
+static int *project_down(mo_worker *worker, const int *labels, const int *merged, int count,
+                         int coarse_count)
+{
+    int *coarse = MO_TAKE(worker, int, coarse_count);
+    for (int vertex = 0; labels && vertex < count; vertex++)
+        coarse[merged[vertex]] = labels[vertex];
+    return coarse;
+}
+
+/* With `groups`, it improves `parts`, and merges vertices only within a group, each
+ * of which must lie in one part. Without, it makes a new partition. */
+static void run_cycle(const cycle *self, const mo_sparse *graph, const int *groups, int *parts)
+{
+    mo_worker *worker = self->worker;
+    mo_mark mark = worker->top;
+    int count = graph->count, *merged = MO_TAKE(worker, int, count);
+    int size_limit = (int)(2 * (int64_t)graph->total_size / self->coarsest) + 1;
+    mo_sparse coarse;
+    if (2 * (int64_t)count > 3 * (int64_t)self->coarsest &&
+        mo_coarsen(worker, graph, groups, size_limit, &coarse, merged)) {
+        int *coarse_parts =
+            project_down(worker, groups ? parts : NULL, merged, count, coarse.count);
+        run_cycle(self, &coarse,
+                  groups ? project_down(worker, groups, merged, count, coarse.count) : NULL,
+                  coarse_parts);
+        for (int vertex = 0; vertex < count; vertex++)
+            parts[vertex] = coarse_parts[merged[vertex]];
+    } else if (!groups) {
+        mo_partition_split(worker, graph, self->shape, self->tries, parts);
+    }
+    mo_give_back(worker, mark);
+    if (!worker->stopped)
+        mo_partition_anneal(worker, graph, self->shape, self->sweeps, self->heat,
+                            graph->largest_size == 1, parts);
+}
+
+typedef struct candidate {
+    int *parts;
+    int64_t cut;
+} candidate;
+
+static void finish_cycle(const cycle *self, const mo_sparse *graph, const int *groups,
+                         candidate *trial)
+{
+    run_cycle(self, graph, groups, trial->parts);
+    bool fits = mo_partition_rebalance(self->worker, graph, self->shape, trial->parts);
+    trial->cut = fits ? mo_sparse_cut(self->worker, graph, trial->parts) : INT64_MAX;
+}
+
+static void keep_if_no_worse(candidate *best, const candidate *trial, int count)
+{
+    if (trial->cut > best->cut)
+        return;
+    best->cut = trial->cut;
+    memcpy(best->parts, trial->parts, (size_t)count * sizeof *best->parts);
+}
+
+/* Merges only what both partitions keep together, so that the coarse graph can
+ * take each stretch of boundary from either. */
+static void combine(const cycle *self, const mo_sparse *graph, const candidate *best,
+                    candidate *trial)
+{
+    mo_mark mark = self->worker->top;
+    int *groups = MO_TAKE(self->worker, int, graph->count);
+    for (int vertex = 0; vertex < graph->count; vertex++) {
+        /* A chance collision would join two parts' vertices, which rebalancing repairs. */
+        groups[vertex] =
+            (int)(((uint32_t)best->parts[vertex] * 46349U + (uint32_t)trial->parts[vertex]) &
+                  INT32_MAX);
+        trial->parts[vertex] = best->parts[vertex];
+    }
+    finish_cycle(self, graph, groups, trial);
+    mo_give_back(self->worker, mark);
+}
+
+static int coarsest_for(const mo_parts *shape, const mo_sparse *graph, int vertices_in_part)
+{
+    int64_t room = (int64_t)graph->total_size + shape->spare;
+    int64_t parts_in_use = ((int64_t)shape->count * graph->total_size + room - 1) / room;
+    return (int)MO_MIN(vertices_in_part * MO_MAX(parts_in_use, 2), graph->count);
+}
+
+/* Sizes the next cycle so that several fit; `pace` is the time of a sweep. */
+static void plan(cycle *self, double allowance, double left, double pace)
+{
+    double sweeps = fmin(4 * pow(allowance / pace, 0.6), 0.8 * left / pace);
+    self->sweeps = (int)MO_CLAMP(sweeps, QUICK_SWEEPS, MAX_SWEEPS);
+    self->tries = MO_CLAMP(self->sweeps / 64, 1, 8);
+}
+
+int64_t mo_partition_improve(mo_worker *worker, const mo_sparse *graph, const mo_parts *shape,
+                             bool afresh, double end, int *parts)
+{
+    mo_mark mark = worker->top;
+    candidate best = {parts, mo_sparse_cut(worker, graph, parts)};
+    candidate trial = {mo_take_copy(worker, parts, graph->count), best.cut};
+    cycle self = {worker, shape, QUICK_SWEEPS, 1, 0.5, 0};
+    double now = mo_worker_clock(worker), allowance = end - now, last = 0;
+    for (int round = 0; best.cut > 0 && !worker->stopped; round++) {
+        if (now + last > end && !(afresh && round == 0))
+            break;
+        self.coarsest = coarsest_for(shape, graph, 16);
+        /* A partition in hand is first polished; then new ones alternate with merging them in. */
+        bool is_new = (round % 2 == 0) == afresh;
+        if (is_new)
+            finish_cycle(&self, graph, NULL, &trial);
+        else
+            combine(&self, graph, &best, &trial);
+        if (trial.cut < best.cut && is_new)
+            for (int vertex = 0; vertex < graph->count; vertex++)
+                MO_SWAP(int, best.parts[vertex], trial.parts[vertex]);
+        if (trial.cut < best.cut && is_new)
+            MO_SWAP(int64_t, best.cut, trial.cut);
+        else
+            keep_if_no_worse(&best, &trial, graph->count);
+        double took = fmax(mo_worker_clock(worker) - now, 1e-7),
+               pace = took / (self.sweeps + 2 * QUICK_SWEEPS);
+        now += took;
+        plan(&self, allowance, end - now, pace);
+        self.heat = is_new ? 0.7 : 1;
+        last = pace * (self.sweeps + 2 * QUICK_SWEEPS) * 0.7;
+    }
+    mo_give_back(worker, mark);
+    return best.cut;
+}
