@@ -32,6 +32,10 @@ static mapopt_status add_rows(mo_graph_builder *builder, const rows *given, mapo
     MO_TRY(check_offsets(given, error));
     for (int rank = 0; rank < given->ranks; rank++)
         for (int64_t i = given->offsets[rank]; i < given->offsets[rank + 1]; i++) {
+            if (given->neighbours[i] >= given->ranks)
+                return mo_fail(error, MAPOPT_ERROR_INPUT,
+                               "rank %d is out of range: there are %d ranks", given->neighbours[i],
+                               given->ranks);
             mapopt_amount volume = given->real
                                        ? mo_amount_real(given->real[i])
                                        : mo_amount_whole(given->whole ? given->whole[i] : 1);
