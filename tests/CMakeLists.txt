@@ -22,6 +22,8 @@ mapopt_unit_tests(base)
 mapopt_unit_tests(formats)
 mapopt_unit_tests(formula)
 mapopt_unit_tests(minimize -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+mapopt_unit_tests(mapping)
+mapopt_unit_tests(model)
 mapopt_unit_tests(parallel)
 
 # The command, the scripts and the examples, driven from Python: a test a file.
