@@ -41,4 +41,5 @@ bench=(
     python3-matplotlib
     python3-numpy
     python3-scipy
+    time
 )
