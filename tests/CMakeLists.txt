@@ -7,6 +7,12 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC PkgConfig::Criterion)
 
+add_library(failing_allocations OBJECT support/allocations.c)
+mapopt_compile_settings(failing_allocations)
+target_include_directories(failing_allocations PUBLIC .)
+target_link_options(failing_allocations INTERFACE
+    LINKER:--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+
 # One Criterion program for the *.c files of a folder that mirrors libmapopt/.
 function(mapopt_unit_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -21,9 +27,11 @@ endfunction()
 mapopt_unit_tests(base)
 mapopt_unit_tests(formats)
 mapopt_unit_tests(formula)
-mapopt_unit_tests(minimize -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 mapopt_unit_tests(mapping)
 mapopt_unit_tests(model)
+mapopt_unit_tests(minimize failing_allocations)
+mapopt_unit_tests(gridsim failing_allocations)
+mapopt_unit_tests(metrics)
 mapopt_unit_tests(parallel)
 
 # The command, the scripts and the examples, driven from Python: a test a file.

@@ -11,10 +11,12 @@
 #include <mapopt/graph.h>
 #include <mapopt/machine.h>
 #include <mapopt/map.h>
+#include <mapopt/metrics.h>
 #include <mapopt/minimize.h>
 #include <mapopt/options.h>
 #include <mapopt/qap.h>
 #include <mapopt/search.h>
+#include <mapopt/simulate.h>
 #include <mapopt/status.h>
 #include <mapopt/trace.h>
 

@@ -27,7 +27,10 @@ MAPOPT_API size_t mapopt_trace_rows(const mapopt_trace *trace);
  * generation. This is the number of rows left out. */
 MAPOPT_API size_t mapopt_trace_rows_dropped(const mapopt_trace *trace);
 
-/* As CSV; see doc/formats/trace.md. */
+/* As CSV; see doc/formats/trace.md. Reading takes users' own job logs too, and
+ * replaces their names with numbers. */
+MAPOPT_API mapopt_status mapopt_trace_read(const char *path, mapopt_trace **trace,
+                                           mapopt_error *error);
 MAPOPT_API mapopt_status mapopt_trace_write(const mapopt_trace *trace, const char *path,
                                             mapopt_error *error);
 

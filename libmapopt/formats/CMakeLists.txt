@@ -8,7 +8,15 @@ target_sources(mapopt_objects PRIVATE
     qaplib.c
     qaplib_instance.c
     qaplib_solution.c
-    trace_csv.c
+    scenario_distribution.c
+    scenario_fields.c
+    scenario_presence.c
+    scenario_read.c
+    scenario_workload.c
+    timestamp.c
+    trace_read.c
+    trace_write.c
+    units.c
     yaml_tree.c
 )
 

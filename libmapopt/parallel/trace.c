@@ -32,6 +32,15 @@ size_t mapopt_trace_rows_dropped(const mapopt_trace *trace)
     return trace->dropped;
 }
 
+const char *mo_outcome_name(mo_outcome outcome)
+{
+    static const char *const names[MO_OUTCOME_COUNT] = {
+        "ok",        "error",      "invalid", "timeout",  "surplus",
+        "cancelled", "unfinished", "served",  "unserved",
+    };
+    return names[outcome];
+}
+
 bool mo_trace_append(mapopt_trace *trace, const mo_trace_row *row)
 {
     if (!mo_reserve(&trace->rows, &trace->capacity, trace->count + 1, sizeof *row))

@@ -52,6 +52,7 @@ static inline bool mo_trace_is_request(const mo_trace_row *row)
     return row->outcome >= MO_OUTCOME_SERVED;
 }
 
+const char *mo_outcome_name(mo_outcome outcome);
 /* False if memory ran out. */
 bool mo_trace_append(mapopt_trace *trace, const mo_trace_row *row);
 /* For qsort: by generation, chain, task and start. */

@@ -1,31 +1,7 @@
-/* The linker sends the library's allocations here, so that each can fail in turn. */
 #include "minimize/fixture.h"
+#include "support/allocations.h"
 
 #include <unistd.h>
-
-static atomic_long allocations_left = -1;
-
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size);
-void *__real_aligned_alloc(size_t alignment, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *memory, size_t size);
-void *__wrap_aligned_alloc(size_t alignment, size_t size);
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return allocations_left-- == 0 ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    return allocations_left-- == 0 ? NULL : __real_realloc(memory, size);
-}
-
-void *__wrap_aligned_alloc(size_t alignment, size_t size)
-{
-    return allocations_left-- == 0 ? NULL : __real_aligned_alloc(alignment, size);
-}
 
 static mapopt_status search_both_ways(const char *checkpoint, mapopt_error *error)
 {

@@ -27,6 +27,12 @@ mapopt_program(mapopt_command
         report/chart.c
         report/heat_map.c
         report/page.c
+        figures.c
+        metrics.c
+        simulate/compare.c
+        simulate/report.c
+        simulate/simulate.c
+        simulate/single.c
     LIBRARIES mapopt PkgConfig::Jansson OpenMP::OpenMP_C m
 )
 set_target_properties(mapopt_command PROPERTIES OUTPUT_NAME mapopt)

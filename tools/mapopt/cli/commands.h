@@ -10,5 +10,7 @@ extern const cli_command solve_command;
 extern const cli_command eval_command;
 extern const cli_command multistart_command;
 extern const cli_command refine_command;
+extern const cli_command simulate_command;
+extern const cli_command metrics_command;
 
 #endif

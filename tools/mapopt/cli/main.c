@@ -8,7 +8,15 @@
 enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 static const cli_command *const commands[] = {
-    &map_command, &solve_command, &eval_command, &multistart_command, &refine_command, NULL,
+    &map_command,
+    &solve_command,
+    &eval_command,
+    &multistart_command,
+    &refine_command,
+    &simulate_command,
+    &metrics_command,
+    /* Ends the list. */
+    NULL,
 };
 
 static void print_overview(FILE *stream)

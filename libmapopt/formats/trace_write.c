@@ -1,12 +1,8 @@
-/* A trace as CSV. */
-#include "formats/csv.h"
+/* Writing a trace as CSV. */
+#include "base/buffer.h"
 #include "parallel/trace.h"
 
 #include <math.h>
-
-static const char *const outcome_names[MO_OUTCOME_COUNT] = {
-    "ok", "error", "invalid", "timeout", "surplus", "cancelled", "unfinished", "served", "unserved",
-};
 
 static void append_seconds(mo_buffer *out, double seconds)
 {
@@ -31,7 +27,7 @@ mapopt_status mapopt_trace_write(const mapopt_trace *trace, const char *path, ma
         append_seconds(&out, row->started);
         append_seconds(&out, row->finished);
         append_seconds(&out, row->cpu_seconds);
-        mo_buffer_printf(&out, "%s,%d,", outcome_names[row->outcome], row->host);
+        mo_buffer_printf(&out, "%s,%d,", mo_outcome_name(row->outcome), row->host);
         if (row->cpus > 0)
             mo_buffer_printf(&out, "%d", row->cpus);
         mo_buffer_append(&out, "\n", 1);

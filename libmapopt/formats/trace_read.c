@@ -1,0 +1,313 @@
+/* Reading a trace, or a user's own log of jobs. */
+#include "base/memory.h"
+#include "formats/csv.h"
+#include "formats/names.h"
+#include "formats/timestamp.h"
+#include "parallel/trace.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FORMAT_VERSION = 1, MAX_ROWS = 100000000, MAX_CPUS = 1000000 };
+
+typedef enum column {
+    /* These hold names. */
+    TASK,
+    WORKER,
+    GENERATION,
+    CHAIN,
+    HOST,
+    NAME_COLUMNS,
+    QUEUED = NAME_COLUMNS,
+    STARTED,
+    FINISHED,
+    CPU_SECONDS,
+    OUTCOME,
+    CPUS,
+    VERSION,
+    COLUMNS
+} column;
+
+/* Our name for each column, then the others that are understood. */
+static const char *const column_names[COLUMNS][4] = {
+    {"task", "task_id", "job", "job_id"},
+    {"worker", "worker_id"},
+    {"generation"},
+    {"chain"},
+    {"host", "host_id", "hostname", "node"},
+    {"queued", "submit", "submitted", "created"},
+    {"started", "start", "start_time", "sent"},
+    {"finished", "end", "end_time", "received"},
+    {"cpu_seconds", "cpu_time"},
+    {"outcome", "status", "state"},
+    {"cpus"},
+    {"version"},
+};
+
+typedef struct reader {
+    mo_csv csv;
+    int places[COLUMNS]; /* -1 for a column that is absent */
+    size_t header_width;
+    mo_names names[NAME_COLUMNS];
+    bool has_dates, has_numbers;
+    mapopt_trace *trace;
+    mapopt_error *error;
+} reader;
+
+#define fail(r, ...) mo_text_fail((r)->csv.text, (r)->error, __VA_ARGS__)
+
+static int find_column(const mo_csv *csv, column wanted)
+{
+    int place = -1;
+    for (size_t i = 0; place < 0 && i < MO_COUNT(*column_names) && column_names[wanted][i]; i++)
+        place = mo_csv_find(csv, column_names[wanted][i]);
+    return place;
+}
+
+static bool is_header(const mo_csv *csv)
+{
+    int known = 0;
+    for (column c = 0; c < COLUMNS; c++)
+        known += find_column(csv, c) >= 0;
+    return known >= 2;
+}
+
+static mapopt_status read_header(reader *r)
+{
+    MO_TRY(mo_csv_skip_titles(&r->csv, is_header, r->error));
+    if (r->csv.count == 0) {
+        r->csv.text->line_number = 1;
+        return fail(r, "no header: a trace needs a row that names its columns, at least "
+                       "'started' and 'finished'");
+    }
+    r->header_width = r->csv.count;
+    for (column c = 0; c < COLUMNS; c++) {
+        int place = r->places[c] = find_column(&r->csv, c);
+        if (place < 0 && (c == STARTED || c == FINISHED))
+            return fail(r, "the header has no column '%s'", column_names[c][0]);
+        for (size_t i = (size_t)place + 1; place >= 0 && i < r->csv.count; i++)
+            if (mo_csv_is_name(r->csv.fields[i], column_names[c][0]))
+                return fail(r, "the header has two columns '%s'", column_names[c][0]);
+    }
+    return MAPOPT_OK;
+}
+
+/* Empty for the words that programs write in place of a missing value. */
+static mo_span field_of(const reader *r, column c)
+{
+    static const char *const blanks[] = {"-", "na", "n/a", "nan", "null", "none", "unknown"};
+    mo_span field = mo_csv_field(&r->csv, r->places[c]);
+    for (size_t i = 0; c >= NAME_COLUMNS && c != OUTCOME && i < MO_COUNT(blanks); i++)
+        if (mo_span_is(field, blanks[i]))
+            field.length = 0;
+    return field;
+}
+
+/* Numbers the names of a column. -1 if the field is empty. */
+static mapopt_status read_name(reader *r, column c, int *number)
+{
+    mo_span name = field_of(r, c);
+    *number = -1;
+    if (name.length == 0)
+        return MAPOPT_OK;
+    /* Data frames write 7.0 for 7 in a column that has gaps. */
+    if (name.length > 2 && memcmp(name.start + name.length - 2, ".0", 2) == 0 &&
+        mo_csv_is_number(name))
+        name.length -= 2;
+    *number = mo_names_intern(&r->names[c], name);
+    return *number < 0 ? mo_fail_memory(r->error) : MAPOPT_OK;
+}
+
+static mapopt_status read_time(reader *r, column c, double *seconds)
+{
+    mo_span field = field_of(r, c);
+    const char *name = column_names[c][0];
+    *seconds = NAN;
+    if (field.length == 0)
+        return MAPOPT_OK;
+    if (c == CPU_SECONDS) {
+        MO_TRY(mo_csv_real(&r->csv, field, name, seconds, r->error));
+    } else if (mo_parse_timestamp(field, seconds)) {
+        r->has_dates = true;
+    } else if (mo_csv_is_number(field)) {
+        MO_TRY(mo_csv_real(&r->csv, field, name, seconds, r->error));
+        r->has_numbers = true;
+    } else {
+        return fail(r, "%s must be seconds or a date such as 2024-05-17 09:30:00, not '%.*s'", name,
+                    MO_QUOTE(field));
+    }
+    if (r->has_dates && r->has_numbers)
+        return fail(r, "%s is '%.*s': the file mixes dates and seconds", name, MO_QUOTE(field));
+    if (fabs(*seconds) > 1e15)
+        return fail(r, "%s is '%.*s', beyond the limit of 1e15 seconds", name, MO_QUOTE(field));
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_outcome(reader *r, mo_outcome *outcome)
+{
+    static const char *const successes[] = {"success", "succeeded", "valid", "completed", "done"};
+    mo_span word = field_of(r, OUTCOME);
+    bool has_finished = field_of(r, FINISHED).length > 0;
+    if (word.length == 0) {
+        *outcome = has_finished ? MO_OUTCOME_OK : MO_OUTCOME_UNFINISHED;
+        if (has_finished && r->places[OUTCOME] >= 0)
+            return fail(r, "the outcome is missing: write ok for an attempt that counts");
+        return MAPOPT_OK;
+    }
+    *outcome = MO_OUTCOME_ERROR;
+    for (mo_outcome known = 0; known < MO_OUTCOME_COUNT; known++)
+        if (mo_span_is(word, mo_outcome_name(known)))
+            *outcome = known;
+    for (size_t i = 0; i < MO_COUNT(successes); i++)
+        if (mo_span_is(word, successes[i]))
+            *outcome = MO_OUTCOME_OK;
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_times(reader *r, mo_trace_row *row)
+{
+    MO_TRY(read_time(r, QUEUED, &row->queued));
+    MO_TRY(read_time(r, STARTED, &row->started));
+    MO_TRY(read_time(r, FINISHED, &row->finished));
+    MO_TRY(read_time(r, CPU_SECONDS, &row->cpu_seconds));
+    if (row->outcome == MO_OUTCOME_OK && isnan(row->finished - row->started))
+        return fail(r, "an attempt that counts needs both started and finished");
+    /* BOINC's database has 0 for a result that never came back. */
+    if (row->outcome != MO_OUTCOME_OK && row->finished == 0 && row->started > 0)
+        row->finished = NAN;
+    if (row->started < row->queued)
+        return fail(r, "started (%.*s) is before queued (%.*s)", MO_QUOTE(field_of(r, STARTED)),
+                    MO_QUOTE(field_of(r, QUEUED)));
+    if (row->finished < row->started)
+        return fail(r, "finished (%.*s) is before started (%.*s)", MO_QUOTE(field_of(r, FINISHED)),
+                    MO_QUOTE(field_of(r, STARTED)));
+    if (row->cpu_seconds < 0)
+        return fail(r, "cpu_seconds is negative");
+    return MAPOPT_OK;
+}
+
+/* What is not named stands alone: a row is its own task, and a task its own chain.
+ * Those get negative numbers, which no name has. */
+static mapopt_status read_names(reader *r, mo_trace_row *row)
+{
+    MO_TRY(read_name(r, TASK, &row->task));
+    MO_TRY(read_name(r, WORKER, &row->worker));
+    MO_TRY(read_name(r, GENERATION, &row->generation));
+    MO_TRY(read_name(r, CHAIN, &row->chain));
+    MO_TRY(read_name(r, HOST, &row->host));
+    if (row->task < 0)
+        row->task = -1 - (int)r->trace->count;
+    if (row->chain < 0)
+        row->chain = row->task < 0 ? row->task : -1 - MAX_ROWS - row->task;
+    if (row->host < 0 && row->worker >= 0) {
+        row->host = mo_names_intern(&r->names[HOST], field_of(r, WORKER));
+        if (row->host < 0)
+            return mo_fail_memory(r->error);
+    }
+    /* 0 stands for the unnamed. */
+    row->generation++;
+    row->worker++;
+    row->host++;
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_counts(reader *r, mo_trace_row *row)
+{
+    int64_t version = FORMAT_VERSION, cpus = 0;
+    if (field_of(r, VERSION).length > 0)
+        MO_TRY(mo_csv_integer(&r->csv, field_of(r, VERSION), "the trace's version", 1, INT32_MAX,
+                              &version, r->error));
+    if (version != FORMAT_VERSION)
+        return fail(r, "a trace of version %" PRId64 ": this mapopt reads version %d", version,
+                    FORMAT_VERSION);
+    if (field_of(r, CPUS).length > 0)
+        MO_TRY(mo_csv_integer(&r->csv, field_of(r, CPUS), "cpus", 1, MAX_CPUS, &cpus, r->error));
+    row->cpus = (int)cpus;
+    return MAPOPT_OK;
+}
+
+static mapopt_status read_row(reader *r)
+{
+    if (r->csv.count > r->header_width)
+        return fail(r, "%zu fields, but the header has %zu; is a '%c' inside a value?",
+                    r->csv.count, r->header_width, r->csv.delimiter);
+    if (r->trace->count == MAX_ROWS)
+        return fail(r, "more than the limit of %d rows", MAX_ROWS);
+    mo_trace_row row = {0};
+    MO_TRY(read_counts(r, &row));
+    MO_TRY(read_outcome(r, &row.outcome));
+    MO_TRY(read_times(r, &row));
+    if (!mo_trace_is_request(&row) && isnan(row.queued) && isnan(row.started) &&
+        field_of(r, OUTCOME).length == 0)
+        return fail(r, "the row has neither a time nor an outcome");
+    MO_TRY(read_names(r, &row));
+    return mo_trace_append(r->trace, &row) ? MAPOPT_OK : mo_fail_memory(r->error);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* A host whose CPUs are not given has one for each of its workers. */
+static mapopt_status settle_cpus(reader *r)
+{
+    mapopt_trace *trace = r->trace;
+    int64_t *places = mo_alloc(trace->count, sizeof *places);
+    struct {
+        int given, workers;
+    } *hosts = mo_alloc((size_t)r->names[HOST].count + 1, sizeof *hosts);
+    bool allocated = places && hosts;
+    if (allocated) {
+        for (size_t i = 0; i < trace->count; i++) {
+            const mo_trace_row *row = &trace->rows[i];
+            places[i] = (int64_t)row->host << 32 | row->worker;
+            hosts[row->host].given = MO_MAX(hosts[row->host].given, row->cpus);
+        }
+        qsort(places, trace->count, sizeof *places, compare_places);
+        for (size_t i = 0; i < trace->count; i++)
+            hosts[places[i] >> 32].workers += i == 0 || places[i] != places[i - 1];
+        hosts[0].workers = 0;
+        for (mo_trace_row *row = trace->rows; row < trace->rows + trace->count; row++)
+            row->cpus = hosts[row->host].given ? hosts[row->host].given : hosts[row->host].workers;
+    }
+    free(places);
+    free(hosts);
+    return allocated ? MAPOPT_OK : mo_fail_memory(r->error);
+}
+
+static mapopt_status read_table(reader *r)
+{
+    MO_TRY(read_header(r));
+    MO_TRY(mapopt_trace_create(&r->trace, r->error));
+    for (;;) {
+        MO_TRY(mo_csv_next(&r->csv, r->error));
+        if (r->csv.count == 0)
+            return settle_cpus(r);
+        /* Logs that were joined with cat repeat their header. */
+        if (!mo_csv_is_name(field_of(r, STARTED), column_names[STARTED][0]))
+            MO_TRY(read_row(r));
+    }
+}
+
+mapopt_status mapopt_trace_read(const char *path, mapopt_trace **trace, mapopt_error *error)
+{
+    *trace = NULL;
+    mo_text text;
+    MO_TRY(mo_text_open(&text, path, error));
+    reader r = {.error = error};
+    mo_csv_begin(&r.csv, &text, "#");
+    mapopt_status status = read_table(&r);
+    for (column c = 0; c < NAME_COLUMNS; c++)
+        mo_names_release(&r.names[c]);
+    mo_csv_end(&r.csv);
+    mo_text_close(&text);
+    if (status == MAPOPT_OK)
+        *trace = r.trace;
+    else
+        mapopt_trace_destroy(r.trace);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* One simulation from beginning to end. */
+#ifndef MO_GRIDSIM_GRID_H
+#define MO_GRIDSIM_GRID_H
+
+#include "gridsim/state.h"
+#include "parallel/run.h"
+
+struct mapopt_simulation {
+    mapopt_stop stop;
+    bool interrupted;
+    mapopt_error obstacle; /* its status is MAPOPT_OK if the workload finished */
+    double seconds;
+    mapopt_metrics metrics;
+    int projects;
+    double tallies[MO_MAX_PROJECTS][MO_TALLY_COUNT];
+    mo_timeline timeline;
+};
+
+typedef struct mo_grid_order {
+    const mapopt_scenario *scenario;
+    mo_policy policy;
+    uint64_t seed;
+    mapopt_trace *trace; /* may be NULL */
+    bool is_alone;       /* then it draws the timeline and reports its progress */
+} mo_grid_order;
+
+/* `result` must be zeroed; release its timeline in any case. `run` is only asked
+ * when to stop. */
+mapopt_status mo_grid_simulate(const mo_grid_order *order, mo_run *run, int thread,
+                               mapopt_simulation *result, mapopt_error *error);
+
+#endif

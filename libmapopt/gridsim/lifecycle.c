@@ -1,0 +1,205 @@
+/* The life of work units and replicas: the jobs of BOINC's transitioner, validator
+ * and assimilator. */
+#include "gridsim/ledger.h"
+#include "gridsim/policy.h"
+#include "gridsim/server.h"
+#include "gridsim/workload.h"
+
+#include <math.h>
+
+typedef struct census {
+    int alive;     /* unsent, in progress, or successes not known to be wrong */
+    int successes; /* past the validator, and waiting for the quorum */
+    int right;     /* among those */
+    int errors;
+} census;
+
+static census take_census(const mo_workunit *workunit)
+{
+    census counts = {0};
+    for (const mo_replica *replica = workunit->replicas; replica; replica = replica->sibling) {
+        counts.alive += replica->state != MO_REPLICA_SETTLED;
+        counts.successes += replica->state == MO_REPLICA_PENDING;
+        counts.right += replica->state == MO_REPLICA_PENDING && replica->fate == MO_FATE_RIGHT;
+        counts.errors +=
+            replica->outcome == MO_OUTCOME_ERROR || replica->outcome == MO_OUTCOME_INVALID;
+    }
+    return counts;
+}
+
+static void settle(mo_grid *grid, mo_replica *replica, mo_outcome outcome)
+{
+    replica->state = MO_REPLICA_SETTLED;
+    replica->outcome = outcome;
+    mo_policy_note_outcome(grid, replica);
+}
+
+static void retire_if_settled(mo_grid *grid, mo_workunit *workunit)
+{
+    if (workunit->state != MO_WORKUNIT_CLOSED)
+        return;
+    for (const mo_replica *replica = workunit->replicas; replica; replica = replica->sibling)
+        if (replica->state != MO_REPLICA_SETTLED || replica->on_host)
+            return;
+    mo_ledger_add_workunit(grid, workunit);
+    for (mo_replica *replica = workunit->replicas, *next; replica; replica = next) {
+        next = replica->sibling;
+        mo_slab_give_back(&grid->replicas, replica);
+    }
+    workunit->state = MO_WORKUNIT_SPARE;
+    mo_slab_give_back(&grid->workunits, workunit);
+}
+
+void mo_server_assimilate(mo_grid *grid, mo_workunit *workunit)
+{
+    workunit->state = MO_WORKUNIT_CLOSED;
+    mo_workload_continue(grid, workunit);
+    retire_if_settled(grid, workunit);
+}
+
+/* With a quorum of 1 and no check, a wrong result has nothing to disagree with. */
+static bool passes_as_right(const mo_replica *replica)
+{
+    const mo_project_spec *spec = replica->workunit->project->spec;
+    return replica->fate == MO_FATE_RIGHT || (spec->quorum == 1 && !spec->checks_results);
+}
+
+static void conclude_replica(mo_grid *grid, mo_replica *replica)
+{
+    mo_workunit *workunit = replica->workunit;
+    if (replica->state == MO_REPLICA_UNSENT) {
+        mo_server_unlist(replica);
+        replica->state = MO_REPLICA_SETTLED;
+    } else if (replica->state == MO_REPLICA_PENDING && !passes_as_right(replica)) {
+        settle(grid, replica, MO_OUTCOME_INVALID);
+    } else if (replica->state == MO_REPLICA_PENDING) {
+        settle(grid, replica, workunit->is_valid ? MO_OUTCOME_OK : MO_OUTCOME_SURPLUS);
+        if (workunit->is_valid)
+            workunit->chain_finished = fmax(workunit->chain_finished, replica->returned);
+    } else if (replica->on_host && workunit->project->spec->cancels_unneeded) {
+        replica->account->has_unneeded = true;
+    }
+}
+
+/* `failure` names the limit that was reached; NULL if the work unit is valid. */
+static void decide(mo_grid *grid, mo_workunit *workunit, const char *failure)
+{
+    mo_project *project = workunit->project;
+    workunit->state = MO_WORKUNIT_DECIDED;
+    workunit->is_valid = !failure;
+    for (mo_replica *replica = workunit->replicas; replica; replica = replica->sibling)
+        conclude_replica(grid, replica);
+    mo_ledger_add_decision(grid, workunit, failure);
+    if (workunit->from_stock && !workunit->was_sent)
+        mo_workload_restock(grid, project);
+    double done =
+        mo_station_book(&project->assimilator, grid->now, project->spec->assimilation_seconds, 1);
+    if (done > grid->now)
+        mo_grid_schedule(grid, done, MO_EVENT_ASSIMILATED, workunit);
+    else
+        mo_server_assimilate(grid, workunit);
+}
+
+static const char *limit_exceeded(const mo_workunit *workunit, census counts)
+{
+    const mo_project_spec *spec = workunit->project->spec;
+    if (counts.errors > spec->max_errors)
+        return "max_errors";
+    if (counts.successes > spec->max_successes)
+        return "max_successes";
+    int lacking = workunit->target - counts.alive;
+    return workunit->issued + lacking > spec->max_results ? "max_results" : NULL;
+}
+
+void mo_server_replenish(mo_grid *grid, mo_workunit *workunit)
+{
+    if (workunit->state != MO_WORKUNIT_OPEN) {
+        retire_if_settled(grid, workunit);
+        return;
+    }
+    census counts = take_census(workunit);
+    const char *failure = limit_exceeded(workunit, counts);
+    if (failure) {
+        decide(grid, workunit, failure);
+        return;
+    }
+    bool is_first = workunit->issued == 0;
+    for (; counts.alive < workunit->target; counts.alive++)
+        mo_server_issue(grid, workunit, !is_first);
+    if (is_first)
+        mo_policy_add_spare(grid, workunit);
+}
+
+/* Wrong results never agree with each other, so right ones need a majority of the quorum. */
+void mo_server_validate(mo_grid *grid, mo_replica *replica)
+{
+    mo_workunit *workunit = replica->workunit;
+    const mo_project_spec *spec = workunit->project->spec;
+    if (workunit->state != MO_WORKUNIT_OPEN) {
+        settle(grid, replica, passes_as_right(replica) ? MO_OUTCOME_SURPLUS : MO_OUTCOME_INVALID);
+    } else if (spec->checks_results && replica->fate != MO_FATE_RIGHT) {
+        settle(grid, replica, MO_OUTCOME_INVALID);
+    } else {
+        replica->state = MO_REPLICA_PENDING;
+        census counts = take_census(workunit);
+        if (counts.successes >= spec->quorum) {
+            if (spec->quorum == 1 || counts.right > spec->quorum / 2) {
+                decide(grid, workunit, NULL);
+                return;
+            }
+            workunit->target = (int16_t)MO_MAX(workunit->target, counts.successes + 1);
+        }
+    }
+    mo_server_replenish(grid, workunit);
+}
+
+void mo_server_receive(mo_grid *grid, mo_replica *replica)
+{
+    mo_project *project = replica->workunit->project;
+    if (replica->state == MO_REPLICA_IN_PROGRESS)
+        mo_server_unlist(replica);
+    else if (!mo_workunit_is_others(replica->workunit))
+        project->tallies[MAPOPT_TALLY_RESULTS_LATE]++;
+    replica->on_host = false;
+    replica->returned = grid->now;
+    if (replica->fate == MO_FATE_ERROR) {
+        settle(grid, replica, MO_OUTCOME_ERROR);
+        mo_server_replenish(grid, replica->workunit);
+        return;
+    }
+    replica->state = MO_REPLICA_VALIDATING;
+    replica->outcome = MO_OUTCOME_UNFINISHED;
+    double done =
+        mo_station_book(&project->validator, grid->now, project->spec->validation_seconds, 1);
+    if (done > grid->now)
+        mo_grid_schedule(grid, done, MO_EVENT_VALIDATED, replica);
+    else
+        mo_server_validate(grid, replica);
+}
+
+static void give_up(mo_grid *grid, mo_replica *replica, mo_outcome outcome)
+{
+    if (replica->state == MO_REPLICA_IN_PROGRESS) {
+        mo_server_unlist(replica);
+        replica->returned = grid->now;
+        settle(grid, replica, outcome);
+    }
+    mo_server_replenish(grid, replica->workunit);
+}
+
+void mo_server_time_out(mo_grid *grid, mo_replica *replica)
+{
+    give_up(grid, replica, MO_OUTCOME_TIMEOUT);
+}
+
+void mo_server_cancel(mo_grid *grid, mo_replica *replica)
+{
+    replica->on_host = false;
+    give_up(grid, replica, MO_OUTCOME_CANCELLED);
+}
+
+void mo_server_lose(mo_grid *grid, mo_replica *replica)
+{
+    replica->on_host = false;
+    retire_if_settled(grid, replica->workunit);
+}

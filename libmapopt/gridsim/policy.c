@@ -1,0 +1,153 @@
+/* The policies that are told which hosts are bad, and the way to the one that is not. */
+#include "gridsim/policy.h"
+
+#include "base/error.h"
+#include "base/number.h"
+#include "gridsim/adaptive.h"
+#include "gridsim/server.h"
+
+mapopt_status mo_policy_parse(const char *text, mo_policy *policy, mapopt_error *error)
+{
+    static const struct {
+        const char *name;
+        double percent; /* the default; 0 if the policy takes none */
+    } kinds[] = {
+        [MO_POLICY_BASE] = {"base", 0},
+        [MO_POLICY_V1] = {"v1", 0},
+        [MO_POLICY_V2] = {"v2", 80},
+        [MO_POLICY_V3] = {"v3", 0},
+        [MO_POLICY_V4] = {"v4", 90},
+        [MO_POLICY_GOOD_ONLY] = {"good-only", 0},
+        [MO_POLICY_ADAPTIVE] = {"adaptive", 0},
+    };
+    mo_span name, rest = mo_span_trim(mo_span_of(text));
+    bool has_percent = mo_span_cut(&rest, ':', &name);
+    for (size_t kind = 0; kind < MO_COUNT(kinds); kind++) {
+        double percent = kinds[kind].percent;
+        if (!mo_span_is(name, kinds[kind].name) || (has_percent && percent == 0))
+            continue;
+        rest.length -= rest.length > 0 && rest.start[rest.length - 1] == '%';
+        /* 0.8 would be meant as 80%. */
+        if (has_percent && (mo_parse_real(mo_span_trim(rest), &percent) != MO_PARSE_OK ||
+                            percent < 1 || percent > 100))
+            return mo_fail(error, MAPOPT_ERROR_ARGUMENT,
+                           "the policy '%.60s' needs a percentage from 1 to 100, as in %s:80", text,
+                           kinds[kind].name);
+        *policy = (mo_policy){(mo_policy_kind)kind, percent / 100};
+        return MAPOPT_OK;
+    }
+    return mo_fail(error, MAPOPT_ERROR_ARGUMENT,
+                   "unknown policy '%.60s': there are base, v1, v2:PERCENT, v3, v4:PERCENT, "
+                   "good-only and adaptive",
+                   text);
+}
+
+/* Endless work has no end to hurry to. */
+static bool adapts(const mo_grid *grid, const mo_project *project)
+{
+    return grid->policy.kind == MO_POLICY_ADAPTIVE && mo_project_is_finite(project);
+}
+
+static bool is_bad(const mo_account *account)
+{
+    return account->host->group->spec->bad;
+}
+
+bool mo_policy_bars(const mo_grid *grid, const mo_account *account, mo_lane lane)
+{
+    mo_policy_kind kind = grid->policy.kind;
+    if (!is_bad(account) || lane == MO_LANE_STOCK || !account->project->is_measured)
+        return false;
+    return kind == MO_POLICY_GOOD_ONLY || (kind == MO_POLICY_V1 && lane == MO_LANE_RETRY) ||
+           (kind == MO_POLICY_V2 && account->project->in_endgame);
+}
+
+bool mo_policy_admits(const mo_grid *grid, const mo_account *account, const mo_replica *replica)
+{
+    if (adapts(grid, account->project) && replica->lane != MO_LANE_STOCK)
+        return mo_adaptive_admits(grid, account);
+    return !mo_policy_bars(grid, account, replica->lane);
+}
+
+bool mo_policy_goes_before(const mo_grid *grid, const mo_replica *a, const mo_replica *b)
+{
+    bool one_is_retry = a->lane == MO_LANE_RETRY || b->lane == MO_LANE_RETRY;
+    if (one_is_retry && adapts(grid, a->workunit->project))
+        return a->lane == MO_LANE_RETRY;
+    return a->place < b->place;
+}
+
+/* Whether it takes a bad host's replica to reach the quorum. */
+static bool depends_on_bad_hosts(const mo_workunit *workunit)
+{
+    int on_good_hosts = 0;
+    for (const mo_replica *replica = workunit->replicas; replica; replica = replica->sibling)
+        on_good_hosts += replica->state == MO_REPLICA_PENDING ||
+                         (replica->state != MO_REPLICA_SETTLED && !is_bad(replica->account));
+    return on_good_hosts < workunit->project->spec->quorum;
+}
+
+/* v3's choice: the task that has been longest on a bad host. */
+static mo_workunit *copy_from_bad_host(const mo_account *account)
+{
+    mo_project *project = account->project;
+    if (is_bad(account) || project->lanes[MO_LANE_FIRST].count > 0 ||
+        project->lanes[MO_LANE_RETRY].count > 0)
+        return NULL;
+    const mo_replica *oldest = NULL;
+    for (int left = MO_MIN(project->in_progress.count, MO_POLICY_WINDOW); left > 0; left--) {
+        const mo_replica *replica = mo_policy_next_in_turn(&project->in_progress);
+        const mo_workunit *workunit = replica->workunit;
+        if (is_bad(replica->account) && (!oldest || replica->place < oldest->place) &&
+            mo_policy_can_add_replica(workunit) && depends_on_bad_hosts(workunit) &&
+            !mo_server_is_involved(workunit, account))
+            oldest = replica;
+    }
+    return oldest ? oldest->workunit : NULL;
+}
+
+mo_workunit *mo_policy_choose_copy(const mo_grid *grid, const mo_account *account)
+{
+    if (adapts(grid, account->project))
+        return mo_adaptive_choose_copy(grid, account);
+    return grid->policy.kind == MO_POLICY_V3 ? copy_from_bad_host(account) : NULL;
+}
+
+void mo_policy_add_spare(mo_grid *grid, mo_workunit *workunit)
+{
+    if (grid->policy.kind == MO_POLICY_V4 && workunit->project->in_endgame &&
+        !workunit->from_stock && mo_policy_can_add_replica(workunit))
+        mo_server_issue(grid, workunit, false);
+}
+
+void mo_policy_note_progress(mo_grid *grid, mo_project *project)
+{
+    bool was_in_endgame = project->in_endgame;
+    project->in_endgame = grid->policy.threshold > 0 &&
+                          (double)project->jobs_done >= grid->policy.threshold * project->jobs;
+    if (grid->policy.kind != MO_POLICY_V4 || was_in_endgame || !project->in_endgame)
+        return;
+    for (size_t i = 0; i < grid->workunits.used; i++) {
+        mo_workunit *workunit = mo_slab_at(&grid->workunits, i);
+        if (workunit->project == project && workunit->issued > 0)
+            mo_policy_add_spare(grid, workunit);
+    }
+}
+
+void mo_policy_note_request(const mo_grid *grid, mo_account *account)
+{
+    if (adapts(grid, account->project))
+        mo_adaptive_note_request(account);
+}
+
+void mo_policy_note_sending(const mo_grid *grid, mo_replica *replica)
+{
+    if (adapts(grid, replica->workunit->project))
+        mo_adaptive_note_sending(replica);
+}
+
+void mo_policy_note_outcome(const mo_grid *grid, const mo_replica *replica)
+{
+    if (adapts(grid, replica->workunit->project))
+        mo_adaptive_note_outcome(replica);
+}

@@ -1,0 +1,4 @@
+target_sources(mapopt_objects PRIVATE
+    meter.c
+    metrics.c
+)

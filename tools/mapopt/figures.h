@@ -1,0 +1,32 @@
+/* The metrics as `metrics` and `simulate` show them. */
+#ifndef FIGURES_H
+#define FIGURES_H
+
+#include "cli/cli.h"
+
+typedef struct figures_unit {
+    const char *name;
+    double seconds;
+} figures_unit;
+
+typedef struct figures_text {
+    char text[40];
+} figures_text;
+
+/* The unit in which a time of this size reads best. */
+figures_unit figures_unit_for(double seconds);
+/* "21 h", or "-" for NaN. */
+figures_text figures_duration(double seconds);
+/* Three decimals, or "-" for NaN. */
+figures_text figures_number(double value);
+figures_text figures_percent(double share);
+
+void figures_print(cli_context *cli, const mapopt_metrics *metrics);
+/* NULL if memory ran out. */
+json_t *figures_json(const mapopt_metrics *metrics);
+/* Sets a key and takes over `value`. If either is NULL or memory runs out, frees
+ * both and returns NULL, so that calls can follow each other unchecked. */
+json_t *figures_json_set(json_t *object, const char *key, json_t *value);
+json_t *figures_json_append(json_t *array, json_t *value);
+
+#endif
