@@ -52,7 +52,7 @@ class MapTest(CommandTest):
         self.assertEqual(len(set(result["slots"])), 64)
         self.assertEqual(result["cost"], profile_cost(result["hosts"]))
         self.assertEqual(result["default_cost"], profile_cost(block))
-        self.assertLessEqual(result["cost"], result["default_cost"])
+        self.assertLess(result["cost"], result["default_cost"])
         self.assertEqual(result["cost"],
                          sum(level["distance"] * level["traffic"] for level in result["levels"]))
         self.assertEqual((self.folder / "hosts").read_text().split(), result["hosts"])
@@ -135,7 +135,8 @@ class MapTest(CommandTest):
                     "--report", "page.html")
         page = (self.folder / "page.html").read_text()
         tags = Tags(page)
-        self.assertEqual((tags.count["figure"], tags.count["script"]), (4, 0))
+        self.assertIn(tags.count["figure"], (4, 5))
+        self.assertEqual(tags.count["script"], 0)
         self.assertFalse(tags.attributes & {"src", "href"})
         self.assertNotRegex(page, r"\b(nan|inf)\b")
         self.assertLess(len(page), 400_000)
@@ -194,10 +195,14 @@ class MapTest(CommandTest):
         self.assertEqual([line.split()[1] for line in sorted(done.stdout.splitlines())],
                          result["hosts"])
 
-    def test_the_first_mapping_example_tiles_its_stencil(self):
+    def test_the_first_mapping_example_is_no_worse_than_block(self):
         lines = self.execute([BUILD / "bin/first_mapping"]).stdout.splitlines()
         slots = [int(line.split()[-1]) for line in lines]
         self.assertEqual(sorted(slots), list(range(64)))
-        inside_nodes = sum(slots[rank] // 8 == slots[rank + step] // 8 for rank in range(64)
-                           for step in (1, 4, 16) if rank // step % 4 < 3)
-        self.assertGreaterEqual(inside_nodes, 80, "the block placement keeps 80 edges in nodes")
+
+        def cost(slot):
+            pairs = [(slot[rank], slot[rank + step]) for rank in range(64) for step in (1, 4, 16)
+                     if rank // step % 4 < 3]
+            return sum(100 if a // 32 != b // 32 else 10 if a // 8 != b // 8 else 1
+                       for a, b in pairs)
+        self.assertLessEqual(cost(slots), cost(range(64)))

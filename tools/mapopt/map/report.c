@@ -5,13 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_CELLS = 128, MATRIX_PIXELS = 330, MAX_LEVELS = 32, MAX_POINTS = 500 };
+enum { MAX_CELLS = 128, MATRIX_PIXELS = 330, BAND_PIXELS = 135, MAX_LEVELS = 32, MAX_POINTS = 500 };
 enum { BEFORE, AFTER, SIDES };
-
-static const char *colour_of(int side)
-{
-    return report_colour(side == BEFORE ? 0 : 1);
-}
 
 static void write_figures(cli_context *cli, report_page *page, const map_job *job)
 {
@@ -118,10 +113,26 @@ static void draw_levels(report_page *page, const map_job *job, const char *const
         .title = "Where the paths of two ranks part, from the farthest to the nearest",
         .x = {.label = "traffic between", .names = names, .name_count = levels},
         .y = {.label = "% of all traffic", .high = 100},
+        /* Narrower bands would lose their names. */
+        .width = levels > 5 ? levels * BAND_PIXELS : 0,
     };
     report_chart_begin(page, &chart);
     for (int side = 0; side < SIDES; side++)
         report_bars(&chart, labels[side], side, SIDES, shares[side], NULL);
+    report_chart_end(&chart);
+}
+
+static void draw_costs(report_page *page, const char *title, const double *seconds,
+                       const double *costs, int count)
+{
+    report_chart chart = {
+        .title = title,
+        .x = {.label = "seconds", .high = seconds[count - 1]},
+        .y = {.label = "cost"},
+    };
+    report_axis_fit(&chart.y, costs, (size_t)count);
+    report_chart_begin(page, &chart);
+    report_line(&chart, NULL, report_colour(AFTER), REPORT_STEPS, seconds, costs, (size_t)count);
     report_chart_end(&chart);
 }
 
@@ -134,23 +145,13 @@ static void draw_convergence(report_page *page, const map_job *job)
         mapopt_mapping_improvement(job->placed,
                                    count > 1 ? (int)(i * (steps - 1) / (count - 1)) : 0,
                                    &seconds[i], &costs[i]);
-    double end = seconds[count] = mapopt_mapping_seconds(job->placed);
-    double block = mapopt_mapping_cost(job->block).value;
+    seconds[count] = mapopt_mapping_seconds(job->placed);
     costs[count++] = mapopt_mapping_cost(job->placed).value;
-
     report_heading(page, "Convergence");
-    report_chart chart = {
-        .title = "The best cost so far",
-        .x = {.label = "seconds", .high = end},
-        .y = {.label = "cost", .log = costs[count - 1] > 0 && block > 10 * costs[count - 1]},
-    };
-    report_axis_fit(&chart.y, costs, (size_t)count);
-    report_axis_fit(&chart.y, &block, 1);
-    report_chart_begin(page, &chart);
-    report_line(&chart, "block", colour_of(BEFORE), REPORT_DASHED, (double[]){0, end},
-                (double[]){block, block}, 2);
-    report_line(&chart, "mapopt", colour_of(AFTER), REPORT_STEPS, seconds, costs, (size_t)count);
-    report_chart_end(&chart);
+    draw_costs(page, "The best cost so far, from the block placement's on", seconds, costs, count);
+    /* The first step often dwarfs the rest. */
+    if (count > 3 && costs[0] - costs[1] > 4 * (costs[1] - costs[count - 1]))
+        draw_costs(page, "The same, after the first step", seconds + 1, costs + 1, count - 1);
 }
 
 mapopt_status map_save_report(cli_context *cli, const map_request *request, const map_job *job,
@@ -165,7 +166,7 @@ mapopt_status map_save_report(cli_context *cli, const map_request *request, cons
         const char *const labels[SIDES] = {"block", map_placed_label(cli)};
         draw_matrices(&page, job, labels);
         draw_levels(&page, job, labels);
-        if (!cli_has(cli, "--score"))
+        if (mapopt_mapping_seconds(job->placed) > 0)
             draw_convergence(&page, job);
     } else {
         report_paragraph(&page, "The ranks exchange nothing, so every placement is as good.");
