@@ -18,10 +18,20 @@ mapopt_program(mapopt_command
         continuous/report.c
         continuous/results.c
         continuous/surface.c
+        launch/child.c
+        launch/command.c
+        launch/launcher.c
+        launch/mpirun.c
+        launch/plan.c
+        launch/profile.c
+        launch/run.c
+        launch/srun.c
+        launch/words.c
         map/job.c
         map/json.c
         map/map.c
         map/report.c
+        map/slurm.c
         map/summary.c
         report/axis.c
         report/chart.c
@@ -44,3 +54,4 @@ if(MAPOPT_WITH_MPI)
 else()
     target_sources(mapopt_command PRIVATE cli/ranks_single.c)
 endif()
+target_link_libraries(mapopt_command PRIVATE tools_common)

@@ -58,6 +58,7 @@ mapopt_status cli_parse(cli_context *cli, int count, char **words)
                 return cli_fail_usage(cli, "unknown option '%.*s'; see 'mapopt %s --help'",
                                       (int)length, word, cli->command->name);
             cli->operands[cli->operand_count++] = word;
+            only_operands |= cli->command->launches;
             continue;
         }
         const char *value = word[length] ? word + length + 1 : NULL;

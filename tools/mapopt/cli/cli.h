@@ -39,6 +39,7 @@ typedef struct cli_command {
     const char *output_help;          /* what -o writes; NULL if there is no -o */
     const char *examples;
     bool searches;       /* takes cli_search_table's options, and joins a launcher's ranks */
+    bool launches;       /* its operands are a command: it joins no ranks and catches no signal */
     bool minus_operands; /* an operand may begin with one minus, as a formula does */
     mapopt_status (*run)(cli_context *cli);
 } cli_command;
@@ -124,6 +125,8 @@ void cli_ranks_leave(cli_context *cli);
  * collective calls: main then answers for this rank. So call this before a
  * collective step that follows anything which could fail on one rank alone. */
 mapopt_status cli_ranks_agree(cli_context *cli, mapopt_status status);
+/* Collective. Gives every rank a copy of rank 0's `*text`, which may be NULL. */
+mapopt_status cli_ranks_share_text(cli_context *cli, char **text);
 /* Collective. This rank's fair share of the CPUs that it may run on. */
 int cli_ranks_cpu_share(const cli_context *cli);
 

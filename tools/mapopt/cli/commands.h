@@ -6,6 +6,8 @@
 
 /* In the order of `mapopt --help`. */
 extern const cli_command map_command;
+extern const cli_command profile_command;
+extern const cli_command run_command;
 extern const cli_command solve_command;
 extern const cli_command eval_command;
 extern const cli_command multistart_command;

@@ -19,3 +19,10 @@ int cli_cpus_allowed(cli_cpus *cpus)
     int count = CPU_COUNT_S(sizeof cpus->sets, cpus->sets);
     return count > 0 ? count : 1;
 }
+
+void cli_cpus_unbind(void)
+{
+    cli_cpus cpus;
+    cli_cpus_allowed(&cpus);
+    sched_setaffinity(0, sizeof cpus.sets, cpus.sets);
+}

@@ -11,5 +11,7 @@ typedef struct cli_cpus {
 
 /* Returns their number. */
 int cli_cpus_allowed(cli_cpus *cpus);
+/* Undoes what OMP_PROC_BIND did to this thread, for the sake of a program that it starts. */
+void cli_cpus_unbind(void);
 
 #endif

@@ -17,6 +17,21 @@ static const cli_command *const commands[] = {
     &metrics_command,
     /* Ends the list. */
     NULL,
+    &profile_command,
+    &run_command,
+    &solve_command,
+    &eval_command,
+    &multistart_command,
+    &refine_command,
+    NULL,
+    &map_command,
+    &profile_command,
+    &run_command,
+    &solve_command,
+    &eval_command,
+    &multistart_command,
+    &refine_command,
+    NULL,
 };
 
 static void print_overview(FILE *stream)
@@ -51,7 +66,7 @@ static const char *launcher_rank(void)
     return rank;
 }
 
-static mapopt_status run_command(cli_context *cli, int count, char **words)
+static mapopt_status carry_out(cli_context *cli, int count, char **words)
 {
     static const char *const mpi_modes[] = {"off", "on", "auto", NULL};
     enum { MPI_OFF, MPI_ON, MPI_AUTO };
@@ -64,7 +79,7 @@ static mapopt_status run_command(cli_context *cli, int count, char **words)
             cli_print_help(cli->command);
         return MAPOPT_OK;
     }
-    if (cli->command->searches)
+    if (cli->command->searches && !cli->command->launches)
         CLI_TRY(cli_ranks_join(cli, mpi == MPI_ON || (mpi == MPI_AUTO && launcher_rank())));
     else
         cli->rank = 0;
@@ -82,7 +97,7 @@ static mapopt_status dispatch(cli_context *cli, int count, char **words)
     const char *name = wants_help && count > 1 ? words[1] : words[0];
     cli->command = find_command(name);
     if (cli->command && !wants_help)
-        return run_command(cli, count - 1, words + 1);
+        return carry_out(cli, count - 1, words + 1);
     if (cli->command)
         cli_print_help(cli->command);
     else if (wants_help && count == 1)

@@ -5,6 +5,8 @@
 
 #include <mapopt/mpi.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 mapopt_status cli_ranks_join(cli_context *cli, bool use_mpi)
 {
@@ -44,6 +46,22 @@ mapopt_status cli_ranks_agree(cli_context *cli, mapopt_status status)
     if (failed != 0)
         cli_set_error(cli, cli->error.status, "rank %d: %s", failed, cli->error.message);
     return cli->error.status;
+}
+
+mapopt_status cli_ranks_share_text(cli_context *cli, char **text)
+{
+    if (!cli->team)
+        return MAPOPT_OK;
+    CLI_TRY(cli_ranks_agree(cli, MAPOPT_OK));
+    int size = cli->rank == 0 && *text ? (int)strlen(*text) + 1 : 0;
+    MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (size == 0)
+        return MAPOPT_OK;
+    if (cli->rank != 0)
+        *text = malloc((size_t)size);
+    CLI_TRY(cli_ranks_agree(cli, *text ? MAPOPT_OK : cli_fail_memory(cli)));
+    MPI_Bcast(*text, size, MPI_CHAR, 0, MPI_COMM_WORLD);
+    return MAPOPT_OK;
 }
 
 int cli_ranks_cpu_share(const cli_context *cli)

@@ -23,6 +23,12 @@ mapopt_status cli_ranks_agree(cli_context *cli, mapopt_status status)
     return status;
 }
 
+mapopt_status cli_ranks_share_text(cli_context *cli, char **text)
+{
+    (void)cli, (void)text;
+    return MAPOPT_OK;
+}
+
 int cli_ranks_cpu_share(const cli_context *cli)
 {
     (void)cli;

@@ -69,7 +69,7 @@ static mapopt_status read_options(cli_context *cli, int64_t threads)
     if (cli->rank == 0 && isatty(STDERR_FILENO) && !cli_has(cli, "--quiet"))
         mapopt_options_set_progress(cli->options, cli_show_progress, cli);
     warn_if_bound_tightly(cli, (int)threads);
-    return catch_signals(cli);
+    return cli->command->launches ? MAPOPT_OK : catch_signals(cli);
 }
 
 mapopt_status cli_begin_search(cli_context *cli)

@@ -40,17 +40,25 @@ static const char *names_for_nodes(const map_request *request)
     return !request->machine || nodes[strspn(nodes, "0123456789,-[] ")] ? nodes : NULL;
 }
 
-static mapopt_status read_network(cli_context *cli, const map_request *request, map_job *job)
+mapopt_status map_job_read_network(cli_context *cli, const map_request *request, map_job *job)
 {
+    if (job->machine)
+        return MAPOPT_OK;
     const char *names = names_for_nodes(request);
     if (!request->machine && !names)
-        return cli_fail_usage(cli, "%s needs --machine MACHINE or --nodes HOSTLIST",
+        return cli_fail_usage(cli,
+                              "%s needs --machine MACHINE or --nodes HOSTLIST outside a Slurm job",
                               cli->command->name);
-    if (request->machine_text)
-        return mapopt_machine_read_text(request->machine, request->machine_text, request->topology,
-                                        names, &job->machine, &cli->error);
     return mapopt_machine_read(request->machine, request->topology, names, &job->machine,
                                &cli->error);
+}
+
+mapopt_status map_job_read_graph(cli_context *cli, const map_request *request, map_job *job)
+{
+    if (job->graph)
+        return MAPOPT_OK;
+    return mapopt_graph_read_as(request->graph, request->graph_format, request->ranks, &job->graph,
+                                &cli->error);
 }
 
 static mapopt_status set_distances(cli_context *cli, const char *list, mapopt_machine *machine)
@@ -103,7 +111,7 @@ static mapopt_status check_room(cli_context *cli, const map_request *request, co
 mapopt_status map_job_load(cli_context *cli, const map_request *request, map_job *job)
 {
     mapopt_error *error = &cli->error;
-    CLI_TRY(read_network(cli, request, job));
+    CLI_TRY(map_job_read_network(cli, request, job));
     if (request->hwloc)
         CLI_TRY(mapopt_machine_read_inside(
             job->machine, strcmp(request->hwloc, "live") == 0 ? NULL : request->hwloc, error));
@@ -112,8 +120,7 @@ mapopt_status map_job_load(cli_context *cli, const map_request *request, map_job
                                           error));
     if (request->distances)
         CLI_TRY(set_distances(cli, request->distances, job->machine));
-    CLI_TRY(mapopt_graph_read_as(request->graph, request->graph_format, request->ranks, &job->graph,
-                                 error));
+    CLI_TRY(map_job_read_graph(cli, request, job));
     CLI_TRY(check_room(cli, request, job));
     if (request->leaves_no_gaps)
         CLI_TRY(keep_first_slots(cli, job->machine, mapopt_graph_ranks(job->graph)));
@@ -131,6 +138,8 @@ mapopt_status map_job_search(cli_context *cli, map_job *job)
     mapopt_map_settings_set_objective(settings, (mapopt_objective)objective);
     cli->progress_label = "cost";
     mapopt_status status = cpgsa_begin_search(cli);
+    if (status == MAPOPT_OK && !cli_has(cli, "--time") && !cli_has(cli, "--cycles"))
+        status = mapopt_options_set_time_limit(cli->options, job->default_seconds, &cli->error);
     if (status == MAPOPT_OK)
         status =
             mapopt_map(job->graph, job->machine, settings, cli->options, &job->placed, &cli->error);

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cpgsa_options.h"
 #include "map/results.h"
+#include "map/slurm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -115,7 +116,7 @@ static mapopt_status show_results(cli_context *cli, const map_request *request, 
     return cli_has(cli, "--json") ? cli_print_json(cli, result_json(request, job)) : MAPOPT_OK;
 }
 
-static mapopt_status map_and_show(cli_context *cli, map_job *job)
+static mapopt_status map_and_show(cli_context *cli, slurm_defaults *slurm, map_job *job)
 {
     map_request request;
     int format;
@@ -125,7 +126,7 @@ static mapopt_status map_and_show(cli_context *cli, map_job *job)
     CLI_TRY(cli_check_writable(cli, "-o"));
     CLI_TRY(cli_check_writable(cli, "--report"));
     request.leaves_no_gaps = format == MAPOPT_PLACEMENT_CRAY && !given;
-    CLI_TRY(map_job_load(cli, &request, job));
+    CLI_TRY(slurm_job_load(cli, slurm, &request, job));
     CLI_TRY(given ? mapopt_mapping_read(given, job->graph, job->machine, &job->placed, &cli->error)
                   : map_job_search(cli, job));
     return cli->rank == 0 ? show_results(cli, &request, job, format) : MAPOPT_OK;
@@ -134,7 +135,9 @@ static mapopt_status map_and_show(cli_context *cli, map_job *job)
 static mapopt_status run_map(cli_context *cli)
 {
     map_job job = {0};
-    mapopt_status status = map_and_show(cli, &job);
+    slurm_defaults slurm = {0};
+    mapopt_status status = map_and_show(cli, &slurm, &job);
+    slurm_defaults_release(&slurm);
     map_job_release(&job);
     return status;
 }
@@ -151,7 +154,7 @@ static const cli_option map_options[] = {
 const cli_command map_command = {
     .name = "map",
     .summary = "place a program's ranks on a machine's nodes and cores",
-    .operands = "--graph GRAPH --machine MACHINE",
+    .operands = "--graph GRAPH [--machine MACHINE]",
     .options = map_options,
     .shared_options = cpgsa_option_table,
     .output_help = "write the placement (default: a Slurm hostfile)",

@@ -1,0 +1,29 @@
+/* What a Slurm job's environment says where the options are silent. */
+#ifndef MAP_SLURM_H
+#define MAP_SLURM_H
+
+#include "map/job.h"
+
+/* Starts zeroed, and outlives the request that it fills. */
+typedef struct slurm_defaults {
+    /* For the caller to set. */
+    bool spreads;       /* give each node as many slots as srun would give it ranks */
+    bool looks_at_node; /* let this host stand for all, if the job fills its nodes */
+
+    char *nodes; /* NULL outside a job */
+    char *tasks;
+    char *cpus;
+    char *cpus_per_task;
+    char *used_nodes;
+    char *slots;
+} slurm_defaults;
+
+/* Collective. map_job_load, once the gaps in `request` are filled. */
+mapopt_status slurm_job_load(cli_context *cli, slurm_defaults *slurm, map_request *request,
+                             map_job *job);
+void slurm_defaults_release(slurm_defaults *slurm);
+
+/* A variable's value if that is a count above zero, or else 0. */
+int slurm_count(const char *text);
+
+#endif

@@ -1,0 +1,16 @@
+find_path(MAPOPT_SLURM_HEADERS slurm/spank.h)
+if(NOT MAPOPT_SLURM_HEADERS)
+    message(STATUS "Skipping the Slurm plugin: no slurm/spank.h (Debian: libslurm-dev). "
+        "MAPOPT_SLURM_HEADERS may name the folder that holds slurm/.")
+    return()
+endif()
+
+include(GNUInstallDirs)
+add_library(spank_mapopt MODULE plugin.c)
+mapopt_compile_settings(spank_mapopt)
+# Slurm looks its hooks up by name, and itself provides the functions that they call.
+set_target_properties(spank_mapopt PROPERTIES PREFIX "" C_VISIBILITY_PRESET default)
+target_include_directories(spank_mapopt SYSTEM PRIVATE ${MAPOPT_SLURM_HEADERS})
+target_compile_definitions(spank_mapopt PRIVATE
+    DEFAULT_COMMAND="${CMAKE_INSTALL_FULL_BINDIR}/mapopt")
+target_link_libraries(spank_mapopt PRIVATE tools_common)
