@@ -1,4 +1,6 @@
 add_library(mapopt_mpi SHARED
+    reorder.c
+    seating.c
     team.c
     # libmapopt hides these, so this library has its own copy.
     ../libmapopt/base/error.c

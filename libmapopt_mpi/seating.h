@@ -1,0 +1,19 @@
+/* Which rank each running process should take, given where the processes are. */
+#ifndef MO_MPI_SEATING_H
+#define MO_MPI_SEATING_H
+
+#include <mapopt/map.h>
+
+typedef struct mo_process {
+    int rank;
+    char host[126];
+    char alias[66]; /* Slurm's name for the node, which may differ */
+} mo_process;
+
+/* `processes`, one for each of the graph's ranks, are sorted in place.
+ * `new_ranks` is indexed by the present rank. */
+mapopt_status mo_seat_processes(const mapopt_graph *graph, mo_process *processes,
+                                const char *machine_source, const mapopt_options *options,
+                                int *new_ranks, mapopt_error *error);
+
+#endif
