@@ -20,24 +20,33 @@ test=(
     curl
     g++
     hwloc-nox
+    iproute2
     libcriterion-dev
+    libslurm-dev
     mpich
     python3
     scotch
     slurm-client
+    slurmctld
+    slurmd
 )
 
 lint=(
+    clang
     clang-format
     clang-tidy
     flake8
     git
+    libclang-rt-dev
     libomp-dev
     mypy
     shellcheck
 )
 
 bench=(
+    iproute2
+    lammps
+    libsimgrid-dev
     python3-matplotlib
     python3-numpy
     python3-scipy

@@ -33,6 +33,9 @@ mapopt_unit_tests(minimize failing_allocations)
 mapopt_unit_tests(gridsim failing_allocations)
 mapopt_unit_tests(metrics)
 mapopt_unit_tests(parallel)
+if(MAPOPT_WITH_MPI)
+    add_subdirectory(mpi)
+endif()
 
 # The command, the scripts and the examples, driven from Python: a test a file.
 file(GLOB drivers CONFIGURE_DEPENDS cli/test_*.py)

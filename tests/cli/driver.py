@@ -23,6 +23,10 @@ MPI_ENVIRONMENT = {
     "OMPI_MCA_oob_tcp_if_include": "lo",
 }
 
+# The tests may themselves run in a Slurm job, whose nodes mapopt and mpirun would adopt.
+for inherited in [name for name in os.environ if name.startswith("SLURM")]:
+    del os.environ[inherited]
+
 
 class CommandTest(unittest.TestCase):
     """Gives each test an empty working folder, `self.folder`."""

@@ -1,0 +1,28 @@
+"""The embedding example."""
+import re
+
+from driver import BUILD, CommandTest
+
+DAEMON = BUILD / "bin" / "mapping_daemon"
+
+
+class Daemon(CommandTest):
+    def test_ten_thousand_jobs_leave_memory_flat(self):
+        # AddressSanitizer would hold freed memory back.
+        env = {"ASAN_OPTIONS": "quarantine_size_mb=0"}
+        output = self.execute([DAEMON, 10000, 1], env=env).stdout
+        mapped, cancelled, failed = map(int, re.search(
+            r"(\d+) mapped, (\d+) cancelled, (\d+) failed", output).groups())
+        self.assertEqual((mapped + cancelled, failed), (10000, 0))
+        self.assertGreater(cancelled, 0)
+        self.assertLessEqual(int(re.search(r"on average (\d+)%", output)[1]), 100)
+        resident = [int(kib) for kib in re.findall(r"(\d+) KiB resident", output)]
+        self.assertEqual(len(resident), 10)
+        self.assertGreater(resident[0], 0)
+        # It wavers with the jobs in hand.
+        self.assertLess(min(resident[-4:]), max(resident[:4]) + 512, output)
+
+    def test_links_no_mpi(self):
+        libraries = self.execute(["ldd", DAEMON]).stdout
+        self.assertIn("libmapopt.so", libraries)
+        self.assertNotIn("libmpi", libraries)

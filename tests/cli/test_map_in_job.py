@@ -1,0 +1,70 @@
+"""What `mapopt map` takes from a Slurm job's environment."""
+import json
+from collections import Counter
+
+from fake_job import TOPOLOGY, FakeJobTest
+
+
+class MapInJob(FakeJobTest):
+    def map(self, graph, *options, **env):
+        done = self.mapopt("map", "--json", "--cycles", 2, "--graph", graph, *options, env=env)
+        self.notes = done.stderr
+        return json.loads(done.stdout)
+
+    def test_needs_only_the_graph(self):
+        self.assert_paired(self.map("pairs")["hosts"])
+        self.assertEqual(self.notes, "")
+        hosts = self.map("stencil:8")["hosts"]
+        self.assertIn(set(hosts[:4]), [{"n1", "n3"}, {"n2", "n4"}])
+
+    def test_follows_uneven_task_counts(self):
+        hosts = self.map("stencil:8", SLURM_TASKS_PER_NODE="5,1(x3)",
+                         SLURM_JOB_CPUS_PER_NODE="5,1(x3)")["hosts"]
+        self.assertEqual(Counter(hosts), {"n1": 5, "n2": 1, "n3": 1, "n4": 1})
+
+    def test_counts_cpus_if_the_tasks_are_too_few_or_a_step_s(self):
+        step = {"SLURM_TASKS_PER_NODE": "16", "SLURM_STEP_NUM_NODES": "1"}
+        for env in {}, step:
+            self.assertEqual(set(Counter(self.map("stencil:16", **env)["hosts"]).values()), {4})
+        self.assert_refused(["map", "--graph", "stencil:16"], "only 8 slots",
+                            env={"SLURM_CPUS_PER_TASK": "2"})
+
+    def test_leaves_out_nodes_that_are_too_small_for_a_rank(self):
+        uneven = {"SLURM_JOB_CPUS_PER_NODE": "4,1,2,1", "SLURM_TASKS_PER_NODE": "4,1,2,1"}
+        hosts = self.map("stencil:3", "--cpus-per-task", 2, **uneven)["hosts"]
+        self.assertEqual(Counter(hosts), {"n1": 2, "n3": 1})
+        self.assert_refused(["map", "--graph", "pairs", "--cpus-per-task", 8], "has 8 CPUs")
+
+    def test_hybrid_ranks_get_slurm_s_cpus(self):
+        done = self.mapopt("map", "--graph", "pairs", "--cycles", 1, "--format", "rankfile",
+                           env={"SLURM_CPUS_PER_TASK": "2"})
+        self.assertEqual(Counter(line.split()[-1] for line in done.stdout.splitlines()),
+                         {"slot=0-1": 4, "slot=2-3": 4})
+
+    def test_falls_back_to_nodes_alone_with_a_note(self):
+        for body, cause in [("true", "shows no switches"), ("exit 1", "failed"),
+                            ("echo 'No topology information available'", "shows no switches"),
+                            ("echo SwitchName=s Nodes=n1", "unknown node 'n2'"),
+                            ("echo Novel=1", "does not fit")]:
+            self.script("scontrol", body)
+            self.assert_paired(self.map("pairs")["hosts"])
+            self.assertIn("nodes alone", self.notes)
+            self.assertIn(cause, self.notes)
+
+    def test_options_win(self):
+        self.assertEqual(Counter(self.map("stencil:4", "--nodes", "n[4,2]")["hosts"]),
+                         {"n2": 2, "n4": 2})
+        self.assertEqual(len(set(self.map("pairs", "--tasks-per-node", "8")["hosts"])), 1)
+        self.assertEqual(sorted(self.map("stencil:2", "--nodes", "n[5-6]")["hosts"]), ["n5", "n6"])
+
+    def test_a_given_machine_gets_the_job_s_nodes_only_if_it_has_them(self):
+        self.assert_paired(self.map("pairs", "--machine", self.write("ours", TOPOLOGY))["hosts"])
+        self.assertEqual(len(self.map("stencil:64", "--machine", "tree:8x8")["slots"]), 64)
+        other = self.write("theirs", "SwitchName=s Nodes=x[1-2]\n")
+        self.assertEqual(sorted(self.map("stencil:2", "--machine", other)["hosts"]), ["x1", "x2"])
+        self.assertIn("not this job's nodes", self.notes)
+        self.assertFalse((self.folder / "asked").exists())
+
+    def test_a_bad_variable_is_named(self):
+        self.assert_refused(["map", "--graph", "pairs"], "SLURM_TASKS_PER_NODE",
+                            env={"SLURM_TASKS_PER_NODE": "2(x3)"})

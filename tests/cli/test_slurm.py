@@ -1,0 +1,245 @@
+"""Jobs on a real Slurm, whose ranks report where they landed."""
+import contextlib
+import json
+import os
+import re
+import shlex
+import subprocess
+from collections import Counter
+
+from driver import BUILD, MAPOPT, MPI_ENVIRONMENT, MPIEXEC, SOURCE, CommandTest
+from slurm_cluster import Cluster, unavailable
+
+EXAMPLES = SOURCE / "examples" / "slurm"
+WHEREABOUTS = BUILD / "tests" / "mpi" / "whereabouts"
+PLUGIN = BUILD / "lib" / "spank_mapopt.so"
+FOUR_NODES = ["--nodes=4", "--ntasks-per-node=2", "--nodelist=n[01-04]"]
+RUN = "mapopt run --strict --cycles 2 --graph"
+
+# The same line as WHEREABOUTS prints, without the cost of starting MPI.
+WHERE = """#!/bin/sh
+echo "at ${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID} $(hostname) $(taskset -cp $$ | sed 's/.* //')"
+"""
+
+cleanups = contextlib.ExitStack()
+cluster = None
+
+
+def tearDownModule():
+    cleanups.close()
+
+
+class SlurmTest(CommandTest):
+    @classmethod
+    def setUpClass(cls):
+        global cluster
+        if not MPIEXEC:
+            raise unavailable("the build has no MPI")
+        cluster = cluster or Cluster(cleanups)
+
+    def setUp(self):
+        super().setUp()
+        self.write("where", WHERE).chmod(0o755)
+        self.write("pairs", "from,to,bytes\n0,4,100\n1,5,100\n2,6,100\n3,7,100\n")
+        self.environment = {
+            **MPI_ENVIRONMENT, **cluster.environment, "HOME": str(self.folder),
+            "PATH": f"{MAPOPT.parent}:{cluster.environment['PATH']}",
+            "OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo",
+            "ASAN_OPTIONS": "detect_leaks=0", "SEARCH_TIME": "0.5"}
+        del self.environment["OMPI_MCA_hwloc_base_binding_policy"]
+
+    def slurm(self, *words):
+        return subprocess.run(cluster.enter(*map(str, words)), env=self.environment, text=True,
+                              cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, timeout=200)
+
+    def sbatch(self, *words, status=0):
+        """The job's output."""
+        submitted = self.slurm("sbatch", "--parsable", "--output=job.out", *words)
+        self.assertEqual(submitted.returncode, 0, submitted.stdout)
+        ended = cluster.wait_for_job(submitted.stdout.split()[-1])
+        output = (self.folder / "job.out").read_text()
+        self.assertEqual(ended, status, output)
+        return output
+
+    def steps(self, options, *commands):
+        """The output of each command of one job."""
+        script = "".join(f"{command}\necho =====\n" for command in commands)
+        self.write("job.sh", f"#!/bin/bash\nset -e\n{script}")
+        return self.sbatch(*options, "job.sh").split("=====\n")[:-1]
+
+    def places(self, output):
+        """Each rank's host and CPUs."""
+        found = sorted((int(rank), host, cpus) for rank, host, cpus in
+                       re.findall(r"^at (\d+) (\S+) (\S+)$", output, re.M))
+        self.assertEqual([rank for rank, _, _ in found], list(range(max(len(found), 1))), output)
+        return [(host, cpus) for _, host, cpus in found]
+
+    def hosts(self, output):
+        return [host for host, _ in self.places(output)]
+
+    def assert_paired(self, output):
+        hosts = self.hosts(output)
+        self.assertEqual(hosts[:4], hosts[4:], output)
+        self.assertEqual(len(set(hosts)), 4, output)
+
+    def assert_block(self, output):
+        self.assertEqual(self.hosts(output), sorted(2 * ["n01", "n02", "n03", "n04"]), output)
+
+    def assert_own_cores(self, output):
+        places = self.places(output)
+        self.assertEqual(len(set(places)), len(places), output)
+
+
+class Commands(SlurmTest):
+    def test_map_sees_the_switches_of_all_eight_nodes(self):
+        alone, spread = self.steps(["--nodes=8", "--ntasks=16"], *(
+            f"{launcher} mapopt map --graph stencil:16 --cycles 2 --json"
+            for launcher in ("", "mpirun --map-by node --bind-to none -n 3")))
+        hosts = json.loads(alone)["hosts"]
+        self.assertEqual(set(Counter(hosts).values()), {2})
+        self.assertEqual(len({int(host[1:]) % 2 for host in hosts[:8]}), 1, hosts)
+        self.assertEqual(json.loads(spread)["hosts"], hosts)
+
+    def test_run_places_ranks_on_nodes_and_cores(self):
+        plan, by_srun, by_mpirun, printed, later = self.steps(
+            FOUR_NODES, f"{RUN} pairs --quiet --dry-run --json -o hosts srun ./where",
+            f"{RUN} pairs srun ./where", f"{RUN} pairs mpirun {WHEREABOUTS}",
+            f'eval "$({RUN} pairs --dry-run -o hosts srun where)"', "srun ./where")
+        for output in by_srun, by_mpirun, printed:
+            self.assert_paired(output)
+            self.assert_own_cores(output)
+        plan = json.loads(plan)
+        in_slot_order = [place for _, place in sorted(zip(plan["slots"], self.places(by_srun)))]
+        self.assertEqual([host for host, _ in in_slot_order], sorted(plan["hosts"]))
+        self.assertEqual(len({cpus for _, cpus in in_slot_order[::2]}), 1, in_slot_order)
+        self.assert_block(later)
+
+    def test_run_on_an_uneven_allocation_stays_inside_the_mask(self):
+        self.write("seven", "from,to,bytes\n0,4,100\n1,5,100\n2,6,100\n")
+        masks, default, *mapped, fewer = self.steps(
+            ["--nodes=4", "--ntasks=7"], "srun --cpu-bind=none ./where", "srun ./where",
+            f"{RUN} seven srun ./where", f"{RUN} seven mpirun ./where",
+            f"{RUN} stencil:3 srun -n3 ./where")
+        counts = Counter(self.hosts(default))
+        self.assertEqual(sorted(counts.values()), [1, 2, 2, 2])
+        for output in mapped:
+            hosts = self.hosts(output)
+            self.assertEqual((Counter(hosts), hosts[:3]), (counts, hosts[4:]))
+            self.assert_own_cores(output)
+            self.assertIn(self.places(output)[3], self.places(masks))
+        self.assertEqual(len(set(self.hosts(fewer))), 3)
+
+    def test_hybrid_ranks_keep_all_their_cores(self):
+        default, *mapped = self.steps(
+            ["--nodes=4", "--ntasks=4", "--cpus-per-task=2", "--nodelist=n[01-04]"],
+            "srun -c2 ./where", *(f"OMP_PROC_BIND=true {RUN} stencil:4 {launcher} ./where"
+                                  for launcher in ("srun -c2", "srun", "mpirun")))
+        for output in mapped:
+            self.assertEqual(sorted(self.places(output)), self.places(default))
+            self.assertIn(set(self.hosts(output)[:2]), [{"n01", "n03"}, {"n02", "n04"}])
+
+    def test_failure_and_exit_status(self):
+        command = "mapopt run --graph absent srun sh -c './where; exit 9'"
+        output = self.sbatch(*FOUR_NODES, "--wrap", command, status=9)
+        self.assertIn("keeping the default placement", output)
+        self.assert_block(output)
+        self.sbatch(*FOUR_NODES, "--wrap", f"{RUN} pairs srun sh -c 'exit 9'", status=9)
+
+
+class Examples(SlurmTest):
+    def test_profile_then_run(self):
+        output = self.sbatch(*FOUR_NODES, EXAMPLES / "profile_then_run.sbatch", WHEREABOUTS)
+        self.assert_block((self.folder / "profile-whereabouts-8.log").read_text())
+        self.assertIn("recorded 8 ranks", output)
+        self.assert_paired(output)
+
+    def test_search_on_nodes(self):
+        output = self.sbatch(*FOUR_NODES, EXAMPLES / "search_on_nodes.sbatch", "pairs", "./where")
+        self.assert_paired(output)
+        [written] = self.folder.glob("hosts-*")
+        self.assertEqual(self.hosts(output), written.read_text().split())
+
+    def test_taillard_hybrid(self):
+        instance = SOURCE / "data" / "qap" / "hier45.dat"
+        output = self.sbatch("--ntasks-per-node=1", "--cpus-per-task=2",
+                             EXAMPLES / "taillard_hybrid.sbatch", instance)
+        self.assertIn(str(self.result("eval", instance, "hier45.sln")["cost"]), output)
+        self.assertRegex(output, r"2 ranks")
+        self.assertNotIn("is bound to", output)
+
+    def test_reordered_halo(self):
+        [output] = self.steps(FOUR_NODES, f"srun reordered_halo {cluster.folder}/topology.conf")
+        before, after = map(int, re.search(r"(\d+) before, (\d+) after", output).groups())
+        # A node holds a row of the 4 x 2 grid at first, and half a column at best.
+        self.assertEqual((before, after), (16 * 8192, 8 * 8192 + 16 * 1024))
+
+
+class Plugin(SlurmTest):
+    def setUp(self):
+        super().setUp()
+        if not PLUGIN.exists():
+            raise unavailable("the plugin was not built")
+        self.install(f"command={MAPOPT} time=0.3")
+        self.addCleanup((cluster.folder / "plugstack.conf").unlink)
+
+    def install(self, settings):
+        (cluster.folder / "plugstack.conf").write_text(f"optional {PLUGIN} {settings}\n")
+
+    def test_srun_s_option_holds_for_one_step(self):
+        mapped, later, inherited, usage = self.steps(
+            FOUR_NODES, f"srun --mapopt pairs {WHEREABOUTS}", "srun ./where",
+            "srun --mapopt=pairs env", "srun --help")
+        self.assert_paired(mapped)
+        self.assert_own_cores(mapped)
+        self.assert_block(later)
+        self.assertNotRegex(inherited, "SLURM_HOSTFILE|SPANK_OPTION_mapopt")
+        self.assertIn("--mapopt=GRAPH", usage)
+
+    def test_sbatch_s_option_holds_for_every_step_that_fits(self):
+        first, smaller, off, other, by_run, by_mpirun, script = self.steps(
+            [*FOUR_NODES, "--mapopt=pairs"], "srun ./where", "srun -n4 ./where",
+            "srun --mapopt=off ./where", "srun --mapopt=stencil:8 ./where",
+            f"{RUN} pairs srun ./where", "mpirun --bind-to none ./where", "env")
+        self.assert_paired(first)
+        self.assertIn("8 ranks, but srun would start 4", smaller)
+        self.assertEqual(self.hosts(smaller), ["n01", "n02", "n03", "n04"])
+        self.assert_block(off)
+        self.assertEqual(self.hosts(other)[::2], self.hosts(other)[1::2])
+        self.assert_paired(by_run)
+        self.assert_block(by_mpirun)
+        self.assertNotIn("warning", by_run + by_mpirun + off)
+        self.assertNotIn("SLURM_HOSTFILE", script)
+
+    def test_a_failure_never_blocks_the_job(self):
+        os.mkfifo(self.folder / "silent")
+        self.write("crash", "#!/bin/sh\necho n01; kill -SEGV $$\n").chmod(0o755)
+        plugstack = shlex.quote(str(cluster.folder / "plugstack.conf"))
+        cases = [(f"command={MAPOPT}", "absent", "absent"),
+                 (f"command={MAPOPT}", "pairs -w n[01-04]", "-w would defeat"),
+                 (f"command={MAPOPT} timeout=0.3", "silent", "took too long"),
+                 (f"command={MAPOPT} time=soon", "pairs", "--time"),
+                 ("command=./crash", "pairs", "failed"),
+                 ("command=./absent", "pairs", "cannot be started")]
+        outputs = self.steps(FOUR_NODES, *(
+            f"echo optional {PLUGIN} {settings} >{plugstack}; srun --mapopt {words} ./where"
+            for settings, words, _ in cases))
+        for output, (_, _, cause) in zip(outputs, cases, strict=True):
+            self.assert_block(output)
+            self.assertIn("keeping the default placement", output)
+            self.assertIn(cause, output)
+
+    def test_outside_an_allocation_it_only_warns(self):
+        done = self.slurm("srun", *FOUR_NODES, "--mapopt=pairs", "./where")
+        self.assert_block(done.stdout)
+        self.assertIn("keeping the default placement", done.stdout)
+
+    def test_only_the_user_s_own_srun_starts_the_search(self):
+        """Slurm's daemons, which have root's rights, must never touch the graph."""
+        spy = self.write("spy", f'#!/bin/sh\ncat /proc/$PPID/comm >>{self.folder}/parents\n'
+                                f'exec {MAPOPT} "$@"\n')
+        spy.chmod(0o755)
+        self.install(f"command={spy}")
+        [output] = self.steps([*FOUR_NODES, "--mapopt=pairs"], "srun ./where")
+        self.assert_paired(output)
+        self.assertEqual((self.folder / "parents").read_text(), "srun\n")
