@@ -9,6 +9,8 @@ enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 static const cli_command *const commands[] = {
     &map_command,
+    &profile_command,
+    &run_command,
     &solve_command,
     &eval_command,
     &multistart_command,
@@ -16,21 +18,6 @@ static const cli_command *const commands[] = {
     &simulate_command,
     &metrics_command,
     /* Ends the list. */
-    NULL,
-    &profile_command,
-    &run_command,
-    &solve_command,
-    &eval_command,
-    &multistart_command,
-    &refine_command,
-    NULL,
-    &map_command,
-    &profile_command,
-    &run_command,
-    &solve_command,
-    &eval_command,
-    &multistart_command,
-    &refine_command,
     NULL,
 };
 
