@@ -36,7 +36,7 @@ int main(void)
     mapopt_error error;
     bool failed = mapopt_function_create(3, misfit, false, samples, &function, &error) ||
                   mapopt_function_set_bounds(function, 0, 0, 10, &error) ||
-                  mapopt_function_set_bounds(function, 1, 0, 2, &error) ||
+                  mapopt_function_set_bounds(function, 1, 0, 0.5, &error) ||
                   mapopt_function_set_bounds(function, 2, 0, 30, &error) ||
                   mapopt_multistart_settings_create(&settings, &error);
     if (!failed) {

@@ -9,7 +9,9 @@ static const double FIRST_REACH = 0.02;
 static const double RESTART_REACH = 1e-5;
 static const double LEAST_REACH = 1e-17;
 
-enum { BINS_PER_MINIMUM = 8, SPARE_BINS = 432, FORMULA_ROUNDS_PER_CHECK = 16 };
+enum { BINS_PER_MINIMUM = 8, SPARE_BINS = 432 };
+/* A round of a short formula takes too little time to read the clock after each. */
+enum { SHORT_TAPE = 1000, SHORT_ROUNDS_PER_CHECK = 16 };
 
 static double longest_side(const mapopt_function *objective)
 {
@@ -133,6 +135,7 @@ int64_t mo_span_end(int span)
 static void forget_curvature(mo_lanes *lanes, int lane)
 {
     lanes->scale.lane[lane] = 0;
+    lanes->stretch.lane[lane] = INFINITY;
     for (int pair = 0; pair < lanes->pairs; pair++)
         lanes->inverse_curvatures[pair].lane[lane] = 0;
 }
@@ -229,13 +232,14 @@ int64_t mo_descender_run(mo_descender *descender, mo_range starts, mo_share *sha
     int64_t ended_before = descender->tally.descents;
     int64_t next = starts.first;
     int64_t end = starts.first + starts.count;
+    bool quick =
+        mo_objective_is_formula(objective) && descender->plan->program.tape.count < SHORT_TAPE;
     uint32_t active = 0;
     for (int64_t round = 0; active || next < end; round++) {
         for (; ~active && next < end; active |= active + 1)
             load_start(descender, __builtin_ctz(~active), next++, round);
         active = run_round(descender, active, round);
-        bool checks = !mo_objective_is_formula(objective) || round % FORMULA_ROUNDS_PER_CHECK == 0;
-        if (checks && mo_share_should_stop(share, thread))
+        if ((!quick || round % SHORT_ROUNDS_PER_CHECK == 0) && mo_share_should_stop(share, thread))
             break;
     }
     for (; active; active &= active - 1)

@@ -17,9 +17,10 @@ enum { VECTORS = MO_LANES / MO_VECTOR_SIZE };
 static const double LBFGS_ARMIJO = 1e-4;
 static const double GRADIENT_ARMIJO = 0.25;
 /* How many times longer than the last step the next may be: with curvature to go
- * by, and where the function bends downwards. */
-static const double GROWTH = 100;
-static const double BLIND_GROWTH = 3;
+ * by, and where the function bends downwards. Bold steps cost a few more
+ * rejections, but cross ripples, and so reach deep minima more often. */
+static const double GROWTH = 1e4;
+static const double BLIND_GROWTH = 30;
 /* Keeps products of gradients finite. */
 static const double MAX_SLOPE = 1e150;
 
@@ -111,10 +112,11 @@ static inline mo_vector shortened(const mo_lanes *lanes, int v, const outcome *o
 static inline void adapt_lbfgs(mo_lanes *lanes, int v, const outcome *o)
 {
     mo_mask convex = (o->curvature > DBL_MIN) & (o->change_square > DBL_MIN);
-    mo_vector scale = mo_where(convex, o->curvature / o->change_square);
+    mo_vector stretch = mo_select(convex, mo_splat(1), mo_splat(INFINITY));
     mo_vector grown = o->length * mo_select(convex, mo_splat(GROWTH), mo_splat(BLIND_GROWTH));
     AT(lanes->inverse_curvatures[lanes->newest], v) = mo_where(convex, 1 / o->curvature);
-    AT(lanes->scale, v) = mo_select(o->accepted, scale, AT(lanes->scale, v));
+    AT(lanes->scale, v) = mo_select(convex, o->curvature / o->change_square, AT(lanes->scale, v));
+    AT(lanes->stretch, v) = mo_select(o->accepted, stretch, AT(lanes->stretch, v));
     AT(lanes->reach, v) = mo_select(o->accepted, grown, shortened(lanes, v, o));
 }
 
@@ -218,7 +220,7 @@ static inline void propose(mo_lanes *lanes)
             square = mo_multiply_add(direction * axis.inverse_weight, direction, square);
         }
         mo_vector full = mo_where(square > 0, AT(lanes->reach, v) / mo_sqrt(square));
-        mo_vector factor = mo_select(AT(lanes->scale, v) > 0, mo_lower(full, mo_splat(1)), full);
+        mo_vector factor = mo_lower(full, AT(lanes->stretch, v));
         for (int i = 0; i < lanes->dimensions; i++) {
             mo_vector x = mo_multiply_add(-factor, AT(lanes->direction[i], v), AT(lanes->x[i], v));
             x = mo_higher(x, mo_splat(lanes->axes[i].low));

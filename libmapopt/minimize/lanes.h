@@ -44,10 +44,11 @@ typedef struct mo_lanes {
     mo_row *changes;
 
     const mo_row *trial_value;
-    mo_row value; /* infinite before the start has been evaluated */
-    mo_row goal;  /* for the square of the projected gradient */
-    mo_row scale; /* the inverse of the curvature; 0 if it is unknown */
-    mo_row reach; /* the longest step to try, and the step itself if `scale` is 0 */
+    mo_row value;   /* infinite before the start has been evaluated */
+    mo_row goal;    /* for the square of the projected gradient */
+    mo_row scale;   /* the inverse of the curvature; 0 if it is unknown */
+    mo_row reach;   /* the longest step to try */
+    mo_row stretch; /* the most that L-BFGS's own step may be multiplied by: 1 or infinity */
     mo_row inverse_curvatures[MO_MAX_PAIRS]; /* 1 / (step . change); 0 for no pair */
 } mo_lanes;
 

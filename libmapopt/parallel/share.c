@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdalign.h>
 
-static const double PIECE_SECONDS = 0.002;
+static const double PIECE_SECONDS = 0.004;
 /* A row of the trace lasts this share of the time so far, so that long runs fit. */
 static const double ROW_SHARE = 0.01;
 
