@@ -62,6 +62,9 @@ static void draw_convergence(report_page *page, const mapopt_optimum *optimum)
                           .y = {.label = "value"}};
     report_axis_fit(&chart.x, work, (size_t)count + 1);
     report_axis_fit(&chart.y, values, (size_t)count + 1);
+    /* An axis that starts at 0 gets no room below, which would cut the dots there. */
+    if (chart.y.low == 0)
+        chart.y.low = -0.001 * chart.y.high;
     report_heading(page, "Convergence");
     report_chart_begin(page, &chart);
     report_line(&chart, NULL, report_colour(0), REPORT_STEPS, work, values, (size_t)count + 1);

@@ -8,7 +8,7 @@
 
 enum {
     CELLS = REPORT_HEAT_CELLS,
-    SAMPLES = 3, /* along each side of a cell, against aliasing */
+    SAMPLES = 3, /* along each side of a cell */
     CURVE_POINTS = 1600,
     SIDE_PIXELS = 320,
     LEAST_REGION_PIXELS = 5,
@@ -31,6 +31,12 @@ static double along(const report_axis *axis, double share)
     return axis->low + share * (axis->high - axis->low);
 }
 
+/* Evenly spaced samples would show a fine ripple as wide bands that are not there. */
+static double shift(int sample, double irrational)
+{
+    return fmod(sample * irrational, 1);
+}
+
 static bool sample_cell_row(const view *v, int row, double *cells)
 {
     enum { COUNT = CELLS * SAMPLES * SAMPLES };
@@ -38,8 +44,11 @@ static bool sample_cell_row(const view *v, int row, double *cells)
     double values[COUNT];
     for (int k = 0; k < COUNT; k++) {
         int column = k / SAMPLES;
-        points[k][0] = along(&v->chart.x, (column + 0.5) / (CELLS * SAMPLES));
-        points[k][1] = along(&v->chart.y, (row * SAMPLES + k % SAMPLES + 0.5) / (CELLS * SAMPLES));
+        points[k][0] =
+            along(&v->chart.x, (column + shift(row * COUNT + k, M_SQRT2)) / (CELLS * SAMPLES));
+        points[k][1] =
+            along(&v->chart.y,
+                  (row * SAMPLES + k % SAMPLES + shift(row * COUNT + k, M_E)) / (CELLS * SAMPLES));
     }
     if (mapopt_function_evaluate(v->problem->objective, COUNT, points[0], values, NULL, NULL))
         return false;
@@ -106,6 +115,8 @@ static void mark_point(const view *v, const double *x, double value, const char 
     FILE *out = v->chart.page->out;
     double left = report_x(&v->chart, x[0]);
     double top = report_y(&v->chart, v->problem->dimensions == 1 ? value : x[1]);
+    if (left < 0 || left > v->chart.width || top < 0 || top > v->chart.height)
+        return;
     fprintf(out,
             "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\" fill=\"%s\" stroke=\"#fff\">"
             "<title>%.10g</title></circle>\n",

@@ -58,8 +58,9 @@ static report_tick number_tick(double value, double step, double largest)
 {
     static const char *const suffixes[] = {"", "k", "M", "G", "T"};
     report_tick tick = {.value = value};
-    int thousands = largest >= 1e5 && largest < 1e15 ? (int)(log10(step) / 3 + 0.34) : 0;
-    thousands = value == 0 || thousands < 0 ? 0 : thousands;
+    int thousands =
+        largest >= 1e5 && largest < 1e15 ? (int)(log10(fmax(step, largest / 5)) / 3 + 1e-9) : 0;
+    thousands = value == 0 ? 0 : thousands;
     double digits = fmin(15, fmax(6, ceil(log10(largest / step)) + 1));
     snprintf(tick.label, sizeof tick.label, "%.*g%s", (int)digits, value / pow(1000, thousands),
              suffixes[thousands > 4 ? 4 : thousands]);
