@@ -2,12 +2,14 @@
 import csv
 import json
 import math
+import os
 import re
+import shlex
 import signal
 import time
 from html.parser import HTMLParser
 
-from driver import BUILD, MAPOPT, CommandTest
+from driver import BUILD, MAPOPT, SOURCE, CommandTest
 
 PAPER = ["-(sinc(x)*sinc(y) + 2*sin(x))", "--bounds", "-500:500", "--step", "0.01"]
 GRIEWANK = ["griewank", "--dim", "3", "--bounds", "-28:28"]
@@ -173,3 +175,14 @@ class Outputs(CommandTest):
         self.assertIn("amplitude 2.000, decay 0.300, frequency 5.000", out)
         out = self.execute([BUILD / "bin" / "example_refine"]).stdout
         self.assertIn("-2.6751951 at (1.38, 0.00)", out)
+
+    def test_the_batch_scripts_run_with_mpirun_in_place_of_srun(self):
+        launcher = shlex.join(str(word) for word in self.launcher(2))
+        self.write("srun", f'#!/bin/sh\nshift 2\nexec {launcher} "$@"\n').chmod(0o755)
+        env = {"PATH": f"{self.folder}:{os.environ['PATH']}", "MAPOPT": str(MAPOPT),
+               "SLURM_JOB_ID": "7"}
+        for name, size, output, value in [("multistart", 2000, "multistart-7.json", 0),
+                                          ("refine", 0.1, "refine-0.1.json", -2.6747921)]:
+            self.execute(["bash", SOURCE / "examples" / f"{name}.sbatch", size], env=env)
+            result = json.loads((self.folder / output).read_text())
+            self.assertAlmostEqual(result["value"], value, places=6)
