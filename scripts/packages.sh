@@ -47,6 +47,8 @@ bench=(
     iproute2
     lammps
     libsimgrid-dev
+    libnlopt-dev
+    time
     python3-matplotlib
     python3-numpy
     python3-scipy
