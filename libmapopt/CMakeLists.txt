@@ -17,6 +17,7 @@ add_subdirectory(minimize)
 add_subdirectory(parallel)
 add_subdirectory(search)
 add_subdirectory(search/dense)
+add_subdirectory(search/tuning)
 add_subdirectory(search/mapping)
 
 add_library(mapopt SHARED)

@@ -13,11 +13,13 @@
 #include <mapopt/map.h>
 #include <mapopt/metrics.h>
 #include <mapopt/minimize.h>
+#include <mapopt/modifiers.h>
 #include <mapopt/options.h>
 #include <mapopt/qap.h>
 #include <mapopt/search.h>
 #include <mapopt/simulate.h>
 #include <mapopt/status.h>
 #include <mapopt/trace.h>
+#include <mapopt/tune.h>
 
 #endif

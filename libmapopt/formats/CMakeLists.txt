@@ -5,6 +5,8 @@ target_link_libraries(mapopt_objects PUBLIC PkgConfig::Hwloc)
 
 target_sources(mapopt_objects PRIVATE
     csv.c
+    modifiers_file.c
+    named_numbers.c
     qaplib.c
     qaplib_instance.c
     qaplib_solution.c

@@ -9,6 +9,7 @@ target_sources(mapopt_objects PRIVATE
     network_grids.c
     network_table.c
     network_tree.c
+    modifiers.c
     qap.c
     qap_form.c
     rows.c

@@ -14,7 +14,7 @@ enum {
     PLANNED_CYCLES = 8,
 };
 /* The first annealing stage also makes the populations, and is longer by this. */
-static const double FOUNDING_ROUNDS = 4;
+static const double FOUNDING_ROUNDS = 3;
 
 typedef struct search {
     mo_run *run;

@@ -110,12 +110,7 @@ static void begin_round(mo_island *island, const mo_round *round, int thread)
     const double *parameters = round->parameters;
     island->walker.thread = thread;
     island->walker.progress = round->progress;
-    island->walker.schedule = (mo_schedule){
-        .proposals = parameters[MAPOPT_PARAMETER_PROPOSALS],
-        .accepts = parameters[MAPOPT_PARAMETER_ACCEPTS],
-        .final_temperature = parameters[MAPOPT_PARAMETER_FINAL_TEMPERATURE],
-        .cooling = parameters[MAPOPT_PARAMETER_COOLING],
-    };
+    island->walker.schedule = mo_schedule_from(parameters);
     island->work_granted += round->work;
     island->report.improvement_count = 0;
     /* The population narrows, so that the last work goes to the likely winners. */

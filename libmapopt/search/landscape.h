@@ -19,6 +19,16 @@ typedef struct mo_schedule {
     double cooling;
 } mo_schedule;
 
+static inline mo_schedule mo_schedule_from(const double *parameters)
+{
+    return (mo_schedule){
+        .proposals = parameters[MAPOPT_PARAMETER_PROPOSALS],
+        .accepts = parameters[MAPOPT_PARAMETER_ACCEPTS],
+        .final_temperature = parameters[MAPOPT_PARAMETER_FINAL_TEMPERATURE],
+        .cooling = parameters[MAPOPT_PARAMETER_COOLING],
+    };
+}
+
 /* What an island hands to each operation. */
 typedef struct mo_walker {
     const mo_landscape *landscape;

@@ -1,6 +1,9 @@
 /* The setters of CPGSA's options. */
 #include "base/error.h"
+#include "model/modifiers.h"
 #include "parallel/options.h"
+
+#include <string.h>
 
 enum { MAX_ISLANDS = 65536 };
 
@@ -34,4 +37,12 @@ void mapopt_options_set_target(mapopt_options *options, int64_t cost)
 {
     options->search.has_target = cost != INT64_MIN;
     options->search.target = cost;
+}
+
+void mapopt_options_set_modifiers(mapopt_options *options, const mapopt_modifiers *modifiers)
+{
+    _Static_assert(sizeof options->search.modifiers == sizeof modifiers->factors, "one each");
+    options->search.has_modifiers = modifiers != NULL;
+    if (modifiers)
+        memcpy(options->search.modifiers, modifiers->factors, sizeof modifiers->factors);
 }

@@ -33,6 +33,7 @@ mapopt_program(mapopt_command
         map/report.c
         map/slurm.c
         map/summary.c
+        tune.c
         report/axis.c
         report/chart.c
         report/heat_map.c

@@ -10,6 +10,7 @@ const cli_option cpgsa_option_table[] = {
      "work limit: with a seed, the answer is the same on\nany number of threads and ranks"},
     {"--method", "NAME", "cpgsa (default), pgsa, anneal or genetic"},
     {"--islands", "N", "populations (default: one a worker; 8 with --cycles)"},
+    {"--modifiers", "FILE|none", "factors from `mapopt tune`, instead of built-in ones"},
     {"--set", "NAME=VALUE",
      "fix a parameter; may be repeated. Names: proposals,\n"
      "accepts, final_temperature, cooling, iterations,\n"
@@ -51,6 +52,19 @@ static mapopt_status set_parameter(cli_context *cli, const char *assignment)
                           assignment, cli->command->name);
 }
 
+static mapopt_status read_modifiers(cli_context *cli)
+{
+    const char *path = cli_text(cli, "--modifiers");
+    if (!path)
+        return MAPOPT_OK;
+    mapopt_modifiers *modifiers;
+    CLI_TRY(strcasecmp(path, "none") == 0 ? mapopt_modifiers_create(&modifiers, &cli->error)
+                                          : mapopt_modifiers_read(path, &modifiers, &cli->error));
+    mapopt_options_set_modifiers(cli->options, modifiers);
+    mapopt_modifiers_destroy(modifiers);
+    return MAPOPT_OK;
+}
+
 static mapopt_status read_options(cli_context *cli)
 {
     int method = MAPOPT_METHOD_CPGSA;
@@ -65,7 +79,7 @@ static mapopt_status read_options(cli_context *cli)
     for (int i = 0; i < cli->setting_count; i++)
         if (strcmp(cli->settings[i].option->name, "--set") == 0)
             CLI_TRY(set_parameter(cli, cli->settings[i].value));
-    return MAPOPT_OK;
+    return read_modifiers(cli);
 }
 
 mapopt_status cpgsa_begin_search(cli_context *cli)

@@ -6,9 +6,16 @@
 
 #include <math.h>
 
-/* A cluster is this much farther from its nearest neighbour than it is wide. */
-static const double ISOLATION = 1.3;
-static const double MIN_CLUSTER = 5;
+/* A group is a cluster if it stands far apart, or if it stands a little apart and
+ * so do like groups that cover the rows: a whole level of a hierarchy. */
+static const double LONE_ISOLATION = 0.6;
+static const double LEAST_ISOLATION = 0.1;
+static const double LEVEL_ISOLATION = 0.25;
+/* The sizes of two levels differ by at least this factor. */
+static const double LEVEL_STEP = 2.6;
+/* A partner holds this share of all the variation that lies outside a cluster. */
+static const double PARTNER_SHARE = 0.6;
+enum { MIN_CLUSTER = 5 };
 
 /* A group in the making, named after its first member. */
 typedef struct group {
@@ -72,8 +79,9 @@ static void keep_if_isolated(mo_clusters *self, const linkage *tree, int name, f
     const group *candidate = &tree->groups[name];
     if (candidate->count >= MIN_CLUSTER && candidate->count <= tree->size / 3 + 1 &&
         2 * candidate->count <= MO_MAX_REGION && candidate->width > 0 &&
-        gap > ISOLATION * candidate->width)
-        self->list[self->count++] = (mo_cluster){name, candidate->count};
+        logf(gap / candidate->width) > LEAST_ISOLATION)
+        self->list[self->count++] = (mo_cluster){
+            .start = name, .count = candidate->count, .isolation = logf(gap / candidate->width)};
 }
 
 static void merge(mo_clusters *self, linkage *tree, int kept, int joined)
@@ -131,14 +139,81 @@ static void lay_out(mo_clusters *self, linkage *tree)
     }
     for (int c = 0; c < self->count; c++)
         self->list[c].start = position[self->list[c].start];
-    int covered = 0;
-    for (int at = 0; at < tree->size; at++) {
-        bool inside = false;
-        for (int c = 0; c < self->count && !inside; c++)
-            inside = at >= self->list[c].start && at < self->list[c].start + self->list[c].count;
-        covered += inside;
+}
+
+/* True if a nested cluster of nearly the same scale stands out more. */
+static bool is_outshone(const mo_clusters *self, int c, const double *support)
+{
+    const mo_cluster *own = &self->list[c];
+    for (int o = 0; o < self->count; o++) {
+        const mo_cluster *other = &self->list[o];
+        if (mo_clusters_overlap(own, other) &&
+            MO_MAX(own->count, other->count) < LEVEL_STEP * MO_MIN(own->count, other->count) &&
+            other->isolation + support[o] > own->isolation + support[c])
+            return true;
     }
-    self->coverage = (double)covered / tree->size;
+    return false;
+}
+
+static void drop_chance_groups(mo_clusters *self, int size, double *scratch)
+{
+    double *support = scratch;
+    double *real = scratch + size;
+    for (int c = 0; c < self->count; c++) {
+        support[c] = 0;
+        for (const mo_cluster *other = self->list; other < self->list + self->count; other++)
+            if (mo_clusters_are_alike(&self->list[c], other))
+                support[c] += other->isolation * other->count / size;
+    }
+    for (int c = 0; c < self->count; c++)
+        real[c] = (support[c] > LEVEL_ISOLATION || self->list[c].isolation > LONE_ISOLATION) &&
+                  !is_outshone(self, c, support);
+    int kept = 0;
+    for (int c = 0; c < self->count; c++)
+        if (real[c] != 0)
+            self->list[kept++] = self->list[c];
+    self->count = kept;
+}
+
+static void mark_outermost(mo_clusters *self, int size)
+{
+    for (int c = 0; c < self->count; c++) {
+        mo_cluster *cluster = &self->list[c];
+        cluster->outermost = true;
+        for (int other = 0; other < self->count; other++)
+            if (self->list[other].count > cluster->count &&
+                mo_clusters_overlap(cluster, &self->list[other]))
+                cluster->outermost = false;
+        if (cluster->outermost)
+            self->coverage += (double)cluster->count / size;
+    }
+}
+
+static double mean_over(const mo_clusters *self, const mo_cluster *cluster, const double *values)
+{
+    double sum = 0;
+    for (int i = 0; i < cluster->count; i++)
+        sum += values[self->order[cluster->start + i]];
+    return sum / cluster->count;
+}
+
+static void find_partner(const mo_clusters *self, mo_cluster *cluster, const mo_qap_form *form,
+                         mo_side side, double *variation)
+{
+    mo_matrix_variation(form, side, self->order + cluster->start, cluster->count, variation);
+    double outside = -mean_over(self, cluster, variation) * cluster->count;
+    for (int row = 0; row < form->size; row++)
+        outside += variation[row];
+    double most = PARTNER_SHARE * outside;
+    for (const mo_cluster *other = self->list; other < self->list + self->count; other++) {
+        if (!mo_clusters_are_alike(cluster, other) || mo_clusters_overlap(cluster, other))
+            continue;
+        double held = mean_over(self, other, variation) * other->count;
+        if (held > most) {
+            most = held;
+            cluster->partner = other;
+        }
+    }
 }
 
 bool mo_clusters_find(mo_clusters *clusters, const mo_qap_form *form, mo_side side, mo_run *run,
@@ -155,11 +230,19 @@ bool mo_clusters_find(mo_clusters *clusters, const mo_qap_form *form, mo_side si
                     .gaps = mo_copy(clusters->gaps, size * size, sizeof *tree.gaps),
                     .groups = mo_alloc(size, sizeof *tree.groups),
                     .chain = mo_alloc(size, sizeof *tree.chain)};
-    bool allocated = clusters->order && clusters->list && tree.gaps && tree.groups && tree.chain;
-    if (allocated && link_groups(clusters, &tree, run, thread))
+    double *variation = mo_alloc(2 * size, sizeof *variation);
+    bool allocated =
+        clusters->order && clusters->list && tree.gaps && tree.groups && tree.chain && variation;
+    if (allocated && link_groups(clusters, &tree, run, thread)) {
         lay_out(clusters, &tree);
-    else
+        drop_chance_groups(clusters, form->size, variation);
+        mark_outermost(clusters, form->size);
+        for (int c = 0; c < clusters->count; c++)
+            find_partner(clusters, &clusters->list[c], form, side, variation);
+    } else {
         clusters->count = 0;
+    }
+    free(variation);
     free(tree.gaps);
     free(tree.groups);
     free(tree.chain);

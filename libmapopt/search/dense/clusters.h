@@ -5,11 +5,28 @@
 #include "model/qap_form.h"
 #include "parallel/run.h"
 
+#include <stdlib.h>
+
 /* A run of mo_clusters.order. Two clusters are disjoint, or one holds the other. */
 typedef struct mo_cluster {
     int start;
     int count;
+    /* The cluster whose rows tell this one's members apart far more than the rest do, or NULL. */
+    const struct mo_cluster *partner;
+    double isolation; /* log(gap to its nearest neighbour / its own width) */
+    bool outermost;
 } mo_cluster;
+
+static inline bool mo_clusters_are_alike(const mo_cluster *first, const mo_cluster *second)
+{
+    return 4 * abs(first->count - second->count) <= first->count + 1;
+}
+
+static inline bool mo_clusters_overlap(const mo_cluster *first, const mo_cluster *second)
+{
+    return first->start < second->start + second->count &&
+           second->start < first->start + first->count;
+}
 
 typedef struct mo_clusters {
     float *gaps; /* Euclidean, between every two rows; NULL if not worked out */

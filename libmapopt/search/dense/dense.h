@@ -4,6 +4,7 @@
 #define MO_SEARCH_DENSE_DENSE_H
 
 #include "kernels/swap.h"
+#include "model/modifiers.h"
 #include "model/qap.h"
 #include "search/dense/clusters.h"
 #include "search/dense/temperatures.h"
@@ -23,8 +24,10 @@ typedef struct mo_dense {
     float *noise;
     mo_temperatures temperatures;
     mo_clusters clusters[MO_SIDES];
+    bool both_clustered; /* clusters of items can be matched with clusters of places */
     double region_share; /* of the work that goes to regions, not the whole problem */
     int *relaxed;        /* the Frank-Wolfe start, or NULL */
+    mapopt_modifiers modifiers;
 } mo_dense;
 
 /* Some of the items. */
@@ -55,8 +58,12 @@ typedef struct mo_dense_workspace {
     mo_scored_item *scored;
     double *moments;
 
-    double region_work;
+    /* Work on the whole problem, as against regions. */
     double whole_work;
+    double whole_step; /* what one such step takes */
+    double last_step_began;
+    bool last_step_whole;
+
     double next_stop_check; /* in work */
 } mo_dense_workspace;
 
@@ -69,8 +76,15 @@ static inline const mo_dense *mo_dense_of(const mo_walker *walker)
 void *mo_dense_create_workspace(const mo_landscape *landscape);
 void mo_dense_destroy_workspace(void *workspace);
 
-/* operators.c */
-extern const mo_landscape_operations mo_dense_operations;
+/* founders.c */
+int64_t mo_dense_construct(mo_walker *walker, int serial, bool annealed, int *solution,
+                           int64_t cost);
+
+/* improvement.c */
+int64_t mo_dense_anneal(mo_walker *walker, int *solution, int64_t cost);
+
+/* breeding.c */
+int64_t mo_dense_breed(mo_walker *walker, int *child, int64_t cost, const int *mate, bool mutate);
 
 /* defaults.c */
 void mo_dense_choose_parameters(const mo_landscape *landscape, double budget, double *parameters);

@@ -18,7 +18,12 @@ double *mo_matrix_create(const mo_qap_form *form, mo_side side);
 bool mo_matrix_multiply(const mo_qap_form *form, const double *left, const double *right,
                         double *product, mo_run *run, int thread);
 
-/* The nominal work of that. */
+/* For each column, how much its entries vary over those rows, relative to the
+ * whole side. `variation` needs room for twice the problem's size. */
+void mo_matrix_variation(const mo_qap_form *form, mo_side side, const int *rows, int count,
+                         double *variation);
+
+/* The nominal work of mo_matrix_multiply. */
 static inline double mo_matrix_product_work(const mo_qap_form *form)
 {
     return 1e-9 * form->size * form->size * (4 + 0.06 * mo_matrix_depth(form));

@@ -15,11 +15,27 @@ void mo_regions_reset(mo_walker *walker, const int *solution);
 
 /* The problem must have clusters. */
 mo_cluster_choice mo_choose_cluster(mo_walker *walker);
-/* An unclaimed cluster that is near `like` and about as large. */
-mo_cluster_choice mo_choose_sibling(mo_walker *walker, mo_cluster_choice like);
+/* Another cluster of the same side that is near `like` and about as large: one of
+ * `preferred_count` rows, if there is any. */
+mo_cluster_choice mo_choose_sibling(mo_walker *walker, mo_cluster_choice like, int preferred_count);
+/* The like cluster of the other side that the solution matches with most of this
+ * one, with the same preference. Nothing may be claimed. */
+mo_cluster_choice mo_choose_counterpart(mo_walker *walker, mo_cluster_choice choice,
+                                        int preferred_count);
 
-/* The items in a cluster, or at its places. */
-void mo_region_from_cluster(mo_walker *walker, mo_cluster_choice choice, mo_region *region);
+/* Moves a cluster of items onto a cluster of places, given in either order, and
+ * their partners likewise. `region` gets all their items. Nothing may be claimed. */
+void mo_region_implant(mo_walker *walker, int *solution, mo_cluster_choice first,
+                       mo_cluster_choice second, mo_region *region);
+
+/* Resets, and takes a cluster drawn at random together with its partners. */
+void mo_region_choose(mo_walker *walker, const int *solution, mo_region *region);
+
+/* Adds the unclaimed items that are in a cluster, or at its places. */
+void mo_region_add_cluster(mo_walker *walker, mo_cluster_choice choice, mo_region *region);
+/* The unclaimed items that have moved. */
+void mo_region_from_changes(mo_walker *walker, const int *before, const int *after,
+                            mo_region *region);
 /* The `count` items, or items at places, that are most like one drawn at random. */
 void mo_region_from_neighbours(mo_walker *walker, int count, mo_region *region);
 

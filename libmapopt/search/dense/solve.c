@@ -2,6 +2,7 @@
 #include "parallel/collective.h"
 #include "search/cpgsa.h"
 #include "search/dense/survey.h"
+#include "search/tuning/builtin.h"
 
 static const double DEFAULT_SECONDS = 1;
 
@@ -53,6 +54,9 @@ static mapopt_status search(mo_run *run, mo_dense *dense, const mapopt_qap *qap,
                  (!needs_search(run, qap, (*result)->cost) || mo_dense_survey(dense, run, *result));
     MO_TRY(mo_run_agree(run, ready ? MAPOPT_OK : mo_fail_memory(error), error));
     share_start(run, *result);
+    dense->modifiers = mo_builtin_modifiers(qap->size, mo_cpgsa_budget(run, &dense->landscape));
+    mo_run_broadcast(run, &dense->modifiers, sizeof dense->modifiers, 0);
+    dense->landscape.modifiers = dense->modifiers.factors;
     return mo_cpgsa_search(run, &dense->landscape, start != NULL, *result, error);
 }
 

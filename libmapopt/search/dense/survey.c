@@ -9,10 +9,17 @@
 #include <string.h>
 
 /* Shares of the budget. */
-static const double PILOT_SHARE = 0.1;
+static const double PILOT_SHARE = 0.025;
+static const double MAX_PILOT_SHARE = 0.15;
 static const double CLUSTER_SHARE = 0.1;
 static const double RELAXATION_SHARE = 0.03;
+/* A side is clustered if its clusters cover this share of it. Regions then get a
+ * share of the work, by whether both sides are or one. */
+static const double COVERED = 0.5;
+static const double MATCHED_REGION_SHARE = 0.95;
+static const double ONE_SIDED_REGION_SHARE = 0.5;
 enum {
+    PILOT_SWEEPS = 100,
     MAX_SURVEYED_SIZE = 4096, /* beyond it, matrices of doubles take too much memory */
     MIN_RELAXATION_STEPS = 4,
     MAX_RELAXATION_STEPS = 30,
@@ -21,13 +28,22 @@ enum {
 #define NOISE_STREAM UINT64_MAX
 #define PILOT_STREAM (UINT64_MAX - 1)
 
+static const mo_landscape_operations operations = {
+    .create_workspace = mo_dense_create_workspace,
+    .destroy_workspace = mo_dense_destroy_workspace,
+    .choose_parameters = mo_dense_choose_parameters,
+    .construct = mo_dense_construct,
+    .anneal = mo_dense_anneal,
+    .breed = mo_dense_breed,
+};
+
 bool mo_dense_init(mo_dense *dense, const mapopt_qap *qap, uint64_t seed)
 {
     mo_layout layout = qap->form.layout;
     const mo_swap_kernel *kernel = mo_swap_kernel_choose(layout.width);
     *dense = (mo_dense){.qap = qap, .kernel = kernel};
     dense->landscape = (mo_landscape){
-        .operations = &mo_dense_operations,
+        .operations = &operations,
         .size = qap->size,
         .sweep_work = fmax(mo_pair_count(qap->size), 1) * mo_proposal_work(layout),
         .slowdown = kernel == mo_swap_kernel_scalar(layout.width) ? 4 : 1,
@@ -79,7 +95,9 @@ static bool run_pilot(survey *self, int thread)
                         .run = self->run,
                         .thread = thread};
     if (mo_board_load(&walker, result->assignment, NULL)) {
-        mo_temperatures_measure(&dense->temperatures, &walker, PILOT_SHARE * self->budget);
+        double work = MO_CLAMP(PILOT_SWEEPS * dense->landscape.sweep_work,
+                               PILOT_SHARE * self->budget, MAX_PILOT_SHARE * self->budget);
+        mo_temperatures_measure(&dense->temperatures, &walker, work);
         if (workspace->board.change < 0)
             result->cost = mo_board_store(&walker, result->assignment, result->cost);
     }
@@ -116,6 +134,9 @@ bool mo_dense_survey(mo_dense *dense, mo_run *run, mapopt_result *result)
     mo_run_tasks(run, 0, 2, run_part, &self);
     double least = fmin(dense->clusters[MO_FLOW].coverage, dense->clusters[MO_DISTANCE].coverage);
     double most = fmax(dense->clusters[MO_FLOW].coverage, dense->clusters[MO_DISTANCE].coverage);
-    dense->region_share = least > 0.5 ? 0.9 : most > 0.5 ? 0.3 : 0;
+    dense->both_clustered = least > COVERED;
+    dense->region_share = dense->both_clustered ? MATCHED_REGION_SHARE
+                          : most > COVERED      ? ONE_SIDED_REGION_SHARE
+                                                : 0;
     return !atomic_load(&self.out_of_memory);
 }

@@ -14,5 +14,6 @@ extern const cli_command multistart_command;
 extern const cli_command refine_command;
 extern const cli_command simulate_command;
 extern const cli_command metrics_command;
+extern const cli_command tune_command;
 
 #endif

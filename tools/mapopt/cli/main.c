@@ -18,6 +18,7 @@ static const cli_command *const commands[] = {
     &simulate_command,
     &metrics_command,
     /* Ends the list. */
+    &tune_command,
     NULL,
 };
 

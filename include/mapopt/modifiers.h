@@ -1,0 +1,39 @@
+/* Modifiers: a factor from 0 to 2 for each parameter of CPGSA. Cycle c uses
+ * value * factor^c, kept within the parameter's range. */
+#ifndef MAPOPT_MODIFIERS_H
+#define MAPOPT_MODIFIERS_H
+
+#include <mapopt/search.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mapopt_modifiers mapopt_modifiers;
+
+/* Every factor is 1, which changes nothing. */
+MAPOPT_API mapopt_status mapopt_modifiers_create(mapopt_modifiers **modifiers, mapopt_error *error);
+MAPOPT_API void mapopt_modifiers_destroy(mapopt_modifiers *modifiers);
+
+MAPOPT_API mapopt_status mapopt_modifiers_read(const char *path, mapopt_modifiers **modifiers,
+                                               mapopt_error *error);
+MAPOPT_API mapopt_status mapopt_modifiers_write(const mapopt_modifiers *modifiers, const char *path,
+                                                mapopt_error *error);
+
+/* NaN for an unknown parameter. */
+MAPOPT_API double mapopt_modifiers_factor(const mapopt_modifiers *modifiers,
+                                          mapopt_parameter parameter);
+MAPOPT_API mapopt_status mapopt_modifiers_set_factor(mapopt_modifiers *modifiers,
+                                                     mapopt_parameter parameter, double factor,
+                                                     mapopt_error *error);
+
+/* Copies them. NULL, the default, means the built-in set for the nearest size in
+ * mapopt_qap_solve, and none in mapopt_map. */
+MAPOPT_API void mapopt_options_set_modifiers(mapopt_options *options,
+                                             const mapopt_modifiers *modifiers);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
