@@ -6,3 +6,4 @@ mapopt_program(mapping_daemon SOURCES mapping_daemon.c LIBRARIES mapopt Threads:
 if(MAPOPT_WITH_MPI)
     mapopt_program(reordered_halo SOURCES reordered_halo.c LIBRARIES mapopt_mpi)
 endif()
+mapopt_program(solve_qap SOURCES solve_qap.c LIBRARIES mapopt::mapopt)
