@@ -1,0 +1,94 @@
+/* The speed of the swap kernels and of matrix products, as JSON for bench/qap.py. */
+#include "base/clock.h"
+#include "kernels/product.h"
+#include "search/dense/annealer.h"
+#include "search/dense/survey.h"
+
+#include <stdio.h>
+
+/* swap_scalar.c, compiled again with vectorisation off. */
+const mo_swap_kernel *unvectorised_swap_kernel(int width);
+
+static void measure_kernel(mo_walker *walker, const int *start, const char *remark)
+{
+    const mo_dense *dense = mo_dense_of(walker);
+    walker->random = mo_random_stream(1, 1);
+    walker->proposals = 0;
+    mo_board_load(walker, start, NULL);
+    double began = mo_clock_thread_cpu();
+    mo_anneal(walker, dense->temperatures.first, 1);
+    double annealing = (double)walker->proposals / (mo_clock_thread_cpu() - began);
+    walker->proposals = 0;
+    began = mo_clock_thread_cpu();
+    mo_anneal_level(walker, 0, 1e7, 1);
+    double cold = (double)walker->proposals / (mo_clock_thread_cpu() - began);
+    printf("{\"kernel\": \"%s%s\", \"cold\": %g, \"annealing\": %g}", dense->kernel->name, remark,
+           cold, annealing);
+}
+
+static void measure_kernels(mo_dense *dense, mo_run *run, const int *start)
+{
+    double parameters[MO_PARAMETER_COUNT] = {0};
+    mo_dense_choose_parameters(&dense->landscape, 2, parameters);
+    mo_walker walker = {.landscape = &dense->landscape,
+                        .workspace = mo_dense_create_workspace(&dense->landscape),
+                        .schedule = mo_schedule_from(parameters),
+                        .run = run};
+    int width = dense->qap->form.layout.width;
+    const mo_swap_kernel *kernels[] = {mo_swap_kernel_choose(width), mo_swap_kernel_scalar(width),
+                                       unvectorised_swap_kernel(width)};
+    for (size_t i = 0; walker.workspace && i < MO_COUNT(kernels); i++) {
+        dense->kernel = kernels[i];
+        printf("%s", i ? ", " : "");
+        measure_kernel(&walker, start, i == 2 ? ", built without vectorisation" : "");
+    }
+    mo_dense_destroy_workspace(walker.workspace);
+}
+
+static void measure_product(int size)
+{
+    size_t count = (size_t)size * (size_t)size;
+    double *matrices = mo_alloc(2 * count, sizeof *matrices);
+    double best[2] = {1e9, 1e9};
+    for (size_t i = 0; matrices && i < count; i++)
+        matrices[i] = (double)(i % 41);
+    for (int repeat = 0; matrices && repeat < 10; repeat++) {
+        double began = mo_clock_wall();
+        (repeat % 2 ? mo_product_plain : mo_product)(size, size, size, matrices, matrices,
+                                                     matrices + count);
+        double seconds = mo_clock_wall() - began;
+        best[repeat % 2] = MO_MIN(best[repeat % 2], seconds);
+    }
+    printf("{\"size\": %d, \"blas\": %g, \"plain\": %g}", size, best[0], best[1]);
+    free(matrices);
+}
+
+int main(int argc, char **argv)
+{
+    mapopt_qap *qap;
+    mapopt_result *start;
+    mapopt_options options = mo_options_or_defaults(NULL);
+    options.search.cycles = 8;
+    mo_run run;
+    mapopt_error error = {.message = "usage: bench_kernels FILE.dat"};
+    if (argc != 2 || mapopt_qap_read(argv[1], &qap, &error) ||
+        mapopt_qap_solve(qap, NULL, &options, &start, &error) ||
+        mo_run_begin(&run, &options, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return 1;
+    }
+    mo_dense dense;
+    printf("{\"kernels\": [");
+    if (mo_dense_init(&dense, qap, 1) && mo_dense_survey(&dense, &run, start))
+        measure_kernels(&dense, &run, start->assignment);
+    printf("], \"products\": [");
+    measure_product(175);
+    printf(", ");
+    measure_product(729);
+    printf("]}\n");
+    mo_dense_release(&dense);
+    mo_run_end(&run);
+    mapopt_result_destroy(start);
+    mapopt_qap_destroy(qap);
+    return 0;
+}
