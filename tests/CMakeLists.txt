@@ -36,6 +36,8 @@ mapopt_unit_tests(parallel)
 if(MAPOPT_WITH_MPI)
     add_subdirectory(mpi)
 endif()
+mapopt_unit_tests(kernels)
+mapopt_unit_tests(search failing_allocations)
 
 # The command, the scripts and the examples, driven from Python: a test a file.
 file(GLOB drivers CONFIGURE_DEPENDS cli/test_*.py)

@@ -10,7 +10,7 @@ from common import print_table, write_csv
 from qap_suite.runs import Run, Settings, find_instances, solve, solve_with_faq
 
 # Short enough for the methods to differ.
-LIMITS = {27: 0.01, 45: 0.02, 75: 0.05, 125: 0.1, 175: 0.2}
+LIMITS = {27: 0.005, 45: 0.01, 75: 0.02, 125: 0.05, 175: 0.1}
 SOLVERS = {
     "annealing": ["--method", "anneal"],
     "genetic": ["--method", "genetic"],

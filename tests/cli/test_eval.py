@@ -34,9 +34,9 @@ class Eval(CommandTest):
             self.assertLess(found["cost"], published[solution.stem])
 
     def test_a_wrong_or_inverse_cost_is_pointed_out(self):
-        self.write("q.dat", "3\n0 1 2\n3 0 4\n5 6 0\n0 7 8\n9 0 1\n2 3 0\n")
-        for text, cost, remark in [("3 119\n2 3 1\n", 119, ""), ("3 118\n2 3 1\n", 119, "wrong"),
-                                   ("3 119\n3 1 2\n", 115, "fits the inverse permutation")]:
+        self.write("q.dat", "3\n0 1 2\n3 0 4\n5 7 0\n0 7 8\n9 0 1\n2 3 0\n")
+        for text, cost, remark in [("3 127\n2 3 1\n", 127, ""), ("3 118\n2 3 1\n", 127, "wrong"),
+                                   ("3 127\n3 1 2\n", 128, "fits the inverse permutation")]:
             done = self.mapopt("eval", "q.dat", self.write("q.sln", text))
             self.assertEqual(done.stdout.split(), ["cost", str(cost)])
             self.assertIn(remark, done.stderr)

@@ -2,6 +2,7 @@
 #include "support/random_qap.h"
 
 #include <dirent.h>
+#include <mapopt/modifiers.h>
 #include <math.h>
 #include <pthread.h>
 
