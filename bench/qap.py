@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--launcher", default="", help="such as 'srun --mpi=pmix'")
     parser.add_argument("--ranks", type=int, default=1, help="that the launcher starts")
-    parser.add_argument("--output", type=Path, default=BUILD / "bench-qap", help="for CSV and plots")
+    parser.add_argument("--output", type=Path, default=BUILD / "bench-qap", help="for the files")
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name in arguments.part or [name for name in PARTS if name != "solutions"]:

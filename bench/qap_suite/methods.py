@@ -11,7 +11,7 @@ from qap_suite.runs import Run, Settings, find_instances, solve, solve_with_faq
 
 # Short enough for the methods to differ.
 LIMITS = {27: 0.005, 45: 0.01, 75: 0.02, 125: 0.05, 175: 0.1}
-SOLVERS = {
+SOLVERS: dict[str, list[str]] = {
     "annealing": ["--method", "anneal"],
     "genetic": ["--method", "genetic"],
     "PGSA": ["--method", "pgsa"],

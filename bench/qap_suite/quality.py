@@ -6,7 +6,7 @@ from common import SOURCE, print_table, write_csv
 from qap_suite.runs import Run, Settings, find_instances, solve
 
 # Name, files, time limits, and whether a run may end at the published cost.
-CASES = [
+CASES: list[tuple[str, list[str], list[float], bool]] = [
     ("tai27e01-10", ["taie/tai27e0?", "taie/tai27e10"], [0.05], True),
     ("tai45e01-10", ["taie/tai45e0?", "taie/tai45e10"], [0.25], True),
     ("tai75e01-10", ["taie/tai75e0?", "taie/tai75e10"], [2], True),
@@ -18,7 +18,7 @@ CASES = [
       for name in ("tai100a", "tai100b", "sko100a", "tho150")),
     ("QAPLIB", ["qaplib/*"], [1], True),
     ("dre15-42", ["dre/dre[1-4]?"], [1], True),
-    *((f"dre{size}", [f"dre/dre{size}"], [1], True) for size in (56, 72, 90, 110, 132)),
+    *((f"dre{size}", [f"dre/dre{size}"], [1.0], True) for size in (56, 72, 90, 110, 132)),
 ]
 
 

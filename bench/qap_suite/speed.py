@@ -16,7 +16,7 @@ def report_kernels(path: Path) -> None:
                 ([rate["kernel"], f"{rate['cold'] / 1e6:.0f}", f"{rate['annealing'] / 1e6:.0f}"]
                  for rate in rates["kernels"]))
     print_table("One matrix product, ms", ["Size", "OpenBLAS", "Plain loop"],
-                ([product["size"], f"{1000 * product['blas']:.2f}", f"{1000 * product['plain']:.2f}"]
+                ([product["size"], *(f"{1000 * product[way]:.2f}" for way in ("blas", "plain"))]
                  for product in rates["products"]))
 
 

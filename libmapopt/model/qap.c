@@ -109,16 +109,14 @@ int mapopt_qap_size(const mapopt_qap *qap)
     return qap->size;
 }
 
-int64_t mo_qap_cost(const mapopt_qap *qap, const int *permutation)
+int64_t mo_qap_item_cost(const mapopt_qap *qap, const int *permutation, int item)
 {
     size_t size = (size_t)qap->size;
+    const int64_t *flow = qap->matrices[MO_FLOW] + (size_t)item * size;
+    const int64_t *distance = qap->matrices[MO_DISTANCE] + (size_t)permutation[item] * size;
     int64_t cost = 0;
-    for (size_t i = 0; i < size; i++) {
-        const int64_t *flow = qap->matrices[MO_FLOW] + i * size;
-        const int64_t *distance = qap->matrices[MO_DISTANCE] + (size_t)permutation[i] * size;
-        for (size_t j = 0; j < size; j++)
-            cost += flow[j] * distance[permutation[j]];
-    }
+    for (size_t j = 0; j < size; j++)
+        cost += flow[j] * distance[permutation[j]];
     return cost;
 }
 
@@ -141,6 +139,8 @@ mapopt_status mapopt_qap_evaluate(const mapopt_qap *qap, const int *permutation,
 {
     if (permutation)
         MO_TRY(check_permutation(permutation, qap->size, error));
-    *cost = permutation ? mo_qap_cost(qap, permutation) : qap->identity_cost;
+    *cost = permutation ? 0 : qap->identity_cost;
+    for (int item = 0; permutation && item < qap->size; item++)
+        *cost += mo_qap_item_cost(qap, permutation, item);
     return MAPOPT_OK;
 }

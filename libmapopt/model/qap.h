@@ -23,6 +23,7 @@ struct mapopt_qap {
 mapopt_status mo_qap_adopt(int size, int64_t *flow, int64_t *distance, mapopt_qap **qap,
                            mapopt_error *error);
 
-int64_t mo_qap_cost(const mapopt_qap *qap, const int *permutation);
+/* The terms of one row of the flow matrix. */
+int64_t mo_qap_item_cost(const mapopt_qap *qap, const int *permutation, int item);
 
 #endif

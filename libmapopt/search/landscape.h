@@ -45,7 +45,7 @@ typedef struct mo_walker {
 } mo_walker;
 
 /* Operations cannot fail, and return the exact cost of a valid solution even if
- * the run stops them half-way. */
+ * the run stops them half-way. A new solution may then be dropped, with INT64_MAX. */
 typedef struct mo_landscape_operations {
     /* NULL if memory runs out. */
     void *(*create_workspace)(const mo_landscape *landscape);

@@ -26,12 +26,11 @@ static mapopt_status read_and_tune(const char *path)
     mapopt_tuner *tuner = NULL;
     mapopt_tuning *tuning = NULL;
     mapopt_error error = {0};
-    bool failed = mapopt_qap_read(path, &qap, &error) || mapopt_tuner_create(&tuner, &error) ||
-                  mapopt_tuner_add(tuner, qap, &error) ||
-                  mapopt_tuner_set_budget(tuner, 1e-5, &error) ||
-                  mapopt_tuner_set_steps(tuner, 1, &error) ||
-                  mapopt_tuner_set_seeds(tuner, 1, &error) ||
-                  mapopt_tuner_run(tuner, NULL, &tuning, &error);
+    bool failed =
+        mapopt_qap_read(path, &qap, &error) || mapopt_tuner_create(&tuner, &error) ||
+        mapopt_tuner_add(tuner, qap, &error) || mapopt_tuner_set_budget(tuner, 1e-5, &error) ||
+        mapopt_tuner_set_steps(tuner, 1, &error) || mapopt_tuner_set_seeds(tuner, 1, &error) ||
+        mapopt_tuner_run(tuner, NULL, &tuning, &error);
     cr_assert_eq(tuning == NULL, failed);
     mapopt_tuning_destroy(tuning);
     mapopt_tuner_destroy(tuner);

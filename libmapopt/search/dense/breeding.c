@@ -58,7 +58,7 @@ static int64_t repair(mo_walker *walker, int *child, int64_t parent_cost, const 
     for (int round = 0; round <= SECOND_CHANCES; round++) {
         for (int r = 0; r < count; r++)
             cost = mo_improve_region(walker, child, cost, &regions[r]);
-        if ((double)(cost - parent_cost) >= hope || !mo_board_spend(walker, 0))
+        if ((double)cost - (double)parent_cost >= hope || !mo_board_spend(walker, 0))
             break;
     }
     return cost;

@@ -14,8 +14,13 @@ static const double WARM_DEPTH = 0.5;
 int64_t mo_full_cost(mo_walker *walker, const int *solution)
 {
     const mapopt_qap *qap = mo_dense_of(walker)->qap;
-    walker->work += 0.7e-9 * qap->size * qap->size;
-    return mo_qap_cost(qap, solution);
+    int64_t cost = 0;
+    for (int item = 0; item < qap->size; item++) {
+        if (!mo_board_spend(walker, 0.7e-9 * qap->size))
+            return INT64_MAX;
+        cost += mo_qap_item_cost(qap, solution, item);
+    }
+    return cost;
 }
 
 static int64_t keep_unless_worse(const mo_walker *walker, int *solution, int64_t cost)

@@ -14,7 +14,8 @@ int64_t mo_improve_whole(mo_walker *walker, int *solution, int64_t cost, double 
 /* Anneals everything from a heat that melts only part of its order. */
 int64_t mo_improve_warm(mo_walker *walker, int *solution, int64_t cost);
 
-/* Works out a cost from scratch. */
+/* Works out a cost from scratch. INT64_MAX if the run stops first; no board loads
+ * after that, so the value stays. */
 int64_t mo_full_cost(mo_walker *walker, const int *solution);
 
 /* Whether the next step should work on regions, to keep their share of the work.

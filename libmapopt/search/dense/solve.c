@@ -33,8 +33,7 @@ static void share_start(mo_run *run, mapopt_result *result)
 {
     mo_run_broadcast(run, result->assignment, (size_t)result->size * sizeof *result->assignment, 0);
     mo_run_broadcast(run, &result->cost, sizeof result->cost, 0);
-    int count = (int)result->history_count;
-    result->history[0] = result->history[count - 1];
+    result->history[0] = result->history[result->history_count - 1];
     result->history_count = 1;
     mo_run_broadcast(run, result->history, sizeof *result->history, 0);
 }

@@ -35,8 +35,8 @@ static void solve_trial(void *context, int trial, int thread)
         return;
     int problems = trials->tuner->count;
     mapopt_options options = mo_options_or_defaults(NULL);
-    options.seed =
-        mo_hash_add(run->options.seed, (uint64_t)(trials->first_seed * problems + trial));
+    int serial = trials->first_seed * problems + trial;
+    options.seed = mo_hash_add(run->options.seed, (uint64_t)serial);
     options.cancel = run->options.cancel;
     options.time_limit = fmax(run->deadline - mo_run_seconds(run), 1e-6);
     options.search.work_limit = trials->budget;

@@ -57,6 +57,7 @@ struct cli_context {
     int setting_count;
     int rank;
     int ranks;
+    int threads;
     mapopt_team *team;
     mapopt_options *options;    /* set by cli_begin_search */
     mapopt_trace *trace;        /* likewise, if --trace is given */
@@ -111,6 +112,8 @@ mapopt_status cli_check_writable(cli_context *cli, const char *name);
 
 /* search_options.c */
 extern const cli_option cli_search_table[];
+/* Collective; main calls it, so that the threads are ready before the clock starts. */
+mapopt_status cli_start_threads(cli_context *cli);
 /* Collective; call it once the input is read. Fills cli->options from the common
  * options, and makes SIGINT and SIGTERM cancel the search. */
 mapopt_status cli_begin_search(cli_context *cli);

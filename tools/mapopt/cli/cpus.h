@@ -14,4 +14,9 @@ int cli_cpus_allowed(cli_cpus *cpus);
 /* Undoes what OMP_PROC_BIND did to this thread, for the sake of a program that it starts. */
 void cli_cpus_unbind(void);
 
+/* Starts OpenMP's threads, each on another CPU, and leaves them unbound. Linux puts
+ * a new thread beside its creator, where the two can spin on each other for longer
+ * than a short search lasts. */
+void cli_cpus_start_threads(int threads);
+
 #endif

@@ -71,6 +71,9 @@ static mapopt_status carry_out(cli_context *cli, int count, char **words)
         CLI_TRY(cli_ranks_join(cli, mpi == MPI_ON || (mpi == MPI_AUTO && launcher_rank())));
     else
         cli->rank = 0;
+    status = cli_ranks_agree(cli, status);
+    if (status == MAPOPT_OK && cli->command->searches)
+        status = cli_start_threads(cli);
     if (status == MAPOPT_OK)
         status = cli->command->run(cli);
     if (status == MAPOPT_OK)

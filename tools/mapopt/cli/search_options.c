@@ -48,19 +48,18 @@ static void warn_if_bound_tightly(cli_context *cli, int threads)
                  allowed, allowed == 1 ? "" : "s", threads, threads);
 }
 
-static mapopt_status read_options(cli_context *cli, int64_t threads)
+static mapopt_status read_options(cli_context *cli)
 {
     double seconds = 0;
     int64_t seed = 1;
     CLI_TRY(cli_seconds(cli, "--time", &seconds));
-    CLI_TRY(cli_integer(cli, "--threads", 1, 4096, &threads));
     CLI_TRY(cli_integer(cli, "--seed", 0, INT64_MAX, &seed));
     CLI_TRY(cli_check_writable(cli, "-o"));
     CLI_TRY(cli_check_writable(cli, "--trace"));
 
     CLI_TRY(mapopt_options_create(&cli->options, &cli->error));
     CLI_TRY(mapopt_options_set_time_limit(cli->options, seconds, &cli->error));
-    CLI_TRY(mapopt_options_set_threads(cli->options, (int)threads, &cli->error));
+    CLI_TRY(mapopt_options_set_threads(cli->options, cli->threads, &cli->error));
     mapopt_options_set_seed(cli->options, (uint64_t)seed);
     mapopt_options_set_team(cli->options, cli->team);
     if (cli_has(cli, "--trace"))
@@ -68,14 +67,23 @@ static mapopt_status read_options(cli_context *cli, int64_t threads)
     mapopt_options_set_trace(cli->options, cli->trace);
     if (cli->rank == 0 && isatty(STDERR_FILENO) && !cli_has(cli, "--quiet"))
         mapopt_options_set_progress(cli->options, cli_show_progress, cli);
-    warn_if_bound_tightly(cli, (int)threads);
+    warn_if_bound_tightly(cli, cli->threads);
     return cli->command->launches ? MAPOPT_OK : catch_signals(cli);
+}
+
+mapopt_status cli_start_threads(cli_context *cli)
+{
+    int64_t threads = cli_ranks_cpu_share(cli);
+    CLI_TRY(cli_integer(cli, "--threads", 1, 4096, &threads));
+    cli->threads = (int)threads;
+    if (!cli->command->launches)
+        cli_cpus_start_threads(cli->threads);
+    return MAPOPT_OK;
 }
 
 mapopt_status cli_begin_search(cli_context *cli)
 {
-    CLI_TRY(cli_ranks_agree(cli, MAPOPT_OK));
-    return cli_ranks_agree(cli, read_options(cli, cli_ranks_cpu_share(cli)));
+    return cli_ranks_agree(cli, read_options(cli));
 }
 
 mapopt_status cli_save_trace(cli_context *cli)
