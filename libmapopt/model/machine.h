@@ -47,6 +47,8 @@ typedef struct mo_network_operations {
                   mapopt_amount *loads);
     void (*name_link)(const mapopt_machine *machine, size_t link, char *text, size_t size);
     void (*destroy)(void *network);
+    /* Unless NULL, `route` only leaves marks, and this turns them into loads. */
+    void (*settle)(const mapopt_machine *machine, mapopt_amount *loads);
 } mo_network_operations;
 
 /* The cores of a node, in the order of a walk through its hierarchy. */

@@ -34,12 +34,30 @@ static mapopt_status check_slots(const mapopt_mapping *mapping, int slots, mapop
     return status;
 }
 
+static mapopt_amount pair_cost(const mapopt_machine *machine, mo_separation apart,
+                               mapopt_amount volume)
+{
+    return mo_amount_product(volume,
+                             mo_amount_real(machine->levels[apart.level].distance * apart.length));
+}
+
+mapopt_amount mo_block_cost(const mapopt_graph *graph, const mapopt_machine *machine)
+{
+    mapopt_amount cost = mo_amount_whole(0);
+    for (int rank = 0; rank < graph->ranks; rank++)
+        for (int64_t i = graph->offsets[rank]; i < graph->offsets[rank + 1]; i++)
+            if (graph->neighbours[i] > rank) {
+                mo_separation apart = mo_machine_separation(machine, rank, graph->neighbours[i]);
+                cost = mo_amount_sum(cost, pair_cost(machine, apart, mo_graph_volume_at(graph, i)));
+            }
+    return cost;
+}
+
 static void add_pair(mapopt_mapping *mapping, const mapopt_machine *machine, int slot, int other,
                      mapopt_amount volume, mapopt_amount *loads)
 {
     mo_separation apart = mo_machine_separation(machine, slot, other);
-    mapopt_amount distance = mo_amount_real(machine->levels[apart.level].distance * apart.length);
-    mapping->cost = mo_amount_sum(mapping->cost, mo_amount_product(volume, distance));
+    mapping->cost = mo_amount_sum(mapping->cost, pair_cost(machine, apart, volume));
     mapping->traffic[apart.level] = mo_amount_sum(mapping->traffic[apart.level], volume);
     if (apart.level < machine->network_levels)
         machine->operations->route(machine, machine->slot_nodes[slot], machine->slot_nodes[other],
@@ -64,6 +82,8 @@ static mapopt_status score(mapopt_mapping *mapping, const mapopt_graph *graph,
                 add_pair(mapping, machine, mapping->slots[rank],
                          mapping->slots[graph->neighbours[i]], mo_graph_volume_at(graph, i), loads);
 
+    if (machine->operations->settle)
+        machine->operations->settle(machine, loads);
     size_t busiest = 0;
     for (size_t link = 0; link < machine->links; link++)
         if (mo_amount_less(mapping->busiest_load, loads[link]))

@@ -31,4 +31,7 @@ struct mapopt_mapping {
 mapopt_status mo_mapping_check_room(const mapopt_graph *graph, const mapopt_machine *machine,
                                     mapopt_error *error);
 
+/* The cost alone of rank r on slot r. */
+mapopt_amount mo_block_cost(const mapopt_graph *graph, const mapopt_machine *machine);
+
 #endif

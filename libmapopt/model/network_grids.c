@@ -29,6 +29,38 @@ static mo_separation separation(const mapopt_machine *machine, int a, int b)
     return (mo_separation){machine->network_levels - 1, MO_MAX(hops, 1)};
 }
 
+/* Marks where a load begins and ends along a line of links, so that a long route
+ * costs no more than a short one. */
+static void mark_stretch(mapopt_amount *line, size_t stride, int size, int start, int length,
+                         mapopt_amount volume)
+{
+    int end = start + length;
+    mo_load_add(line, (size_t)start * stride, volume);
+    if (end > size)
+        mo_load_add(line, 0, volume);
+    if (end != size)
+        mo_load_add(line, (size_t)(end % size) * stride,
+                    mo_amount_product(volume, mo_amount_whole(-1)));
+}
+
+static void settle(const mapopt_machine *machine, mapopt_amount *loads)
+{
+    const mo_grid_network *network = machine->network;
+    for (int index = 0; index < network->count; index++) {
+        const mo_shape *shape = &network->grids[index].shape;
+        mapopt_amount *own = loads + network->first_links[index];
+        size_t points = (size_t)mo_shape_points(shape), stride = points,
+               width = (size_t)shape->dimensions;
+        for (size_t d = 0; d < width; d++) {
+            size_t block = stride;
+            stride /= (size_t)shape->sizes[d];
+            for (size_t first = 0; first < points; first += block)
+                for (size_t point = first + stride; point < first + block; point++)
+                    mo_load_add(own, point * width + d, own[(point - stride) * width + d]);
+        }
+    }
+}
+
 /* Dimension by dimension, the first one first. A point owns the links that lead up from it. */
 static void route(const mapopt_machine *machine, int a, int b, mapopt_amount volume,
                   mapopt_amount *loads)
@@ -48,12 +80,10 @@ static void route(const mapopt_machine *machine, int a, int b, mapopt_amount vol
         stride /= size;
         int from = point / stride % size, to = network->points[b] / stride % size;
         int steps = steps_between(grid, size, from, to), line = point - from * stride;
-        for (int step = abs(steps), at = steps > 0 ? from : to; step > 0; step--) {
-            size_t owner = (size_t)line + (size_t)at * stride;
-            mo_load_add(loads, network->first_links[index] + owner * grid->shape.dimensions + d,
-                        volume);
-            at = at + 1 == size ? 0 : at + 1;
-        }
+        size_t first = network->first_links[index] + (size_t)line * grid->shape.dimensions + d;
+        if (steps != 0)
+            mark_stretch(loads + first, (size_t)stride * grid->shape.dimensions, size,
+                         steps > 0 ? from : to, abs(steps), volume);
         point = line + to * stride;
     }
 }
@@ -99,8 +129,8 @@ static void destroy(void *pointer)
     free(network);
 }
 
-static const mo_network_operations GRIDS = {MO_NETWORK_GRIDS, separation, route, name_link,
-                                            destroy};
+static const mo_network_operations GRIDS = {MO_NETWORK_GRIDS, separation, route,
+                                            name_link,        destroy,    settle};
 
 static mapopt_status count_points(int count, const mo_grid *grids, int *total, mapopt_error *error)
 {

@@ -69,8 +69,8 @@ static void destroy(void *network)
     free(table);
 }
 
-static const mo_network_operations TABLE = {MO_NETWORK_TABLE, separation, route, name_link,
-                                            destroy};
+static const mo_network_operations TABLE = {MO_NETWORK_TABLE, separation, route,
+                                            name_link,        destroy,    NULL};
 
 static mapopt_status create(int nodes, int vertices, mapopt_machine **machine, mapopt_error *error)
 {

@@ -60,8 +60,8 @@ static void destroy(void *network)
     free(tree);
 }
 
-static const mo_network_operations TREE = {MO_NETWORK_TREE, separation, route_tree, name_uplink,
-                                           destroy};
+static const mo_network_operations TREE = {MO_NETWORK_TREE, separation, route_tree,
+                                           name_uplink,     destroy,    NULL};
 
 /* Follows parents for as many steps as there are vertices: only a cycle lasts. */
 static mapopt_status refuse_depth(const mo_tree_network *tree, int nodes, int vertex,
@@ -222,7 +222,7 @@ static void name_dragonfly_link(const mapopt_machine *machine, size_t link, char
 }
 
 static const mo_network_operations DRAGONFLY = {MO_NETWORK_DRAGONFLY, separation, route_dragonfly,
-                                                name_dragonfly_link, destroy};
+                                                name_dragonfly_link,  destroy,    NULL};
 
 mapopt_status mo_machine_create_dragonfly(const mo_shape *shape, mapopt_machine **result,
                                           mapopt_error *error)

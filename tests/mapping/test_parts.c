@@ -101,6 +101,11 @@ static void check_improvements(mo_worker *worker, const mo_problem *problem)
     mo_swap_plan plan = {{count / 3, count}, {4, 1, 0.2, 0.8}, 0.1, INFINITY};
     check_change(worker, problem, solution,
                  mo_anneal_swaps(worker, problem, &plan, solution, &proposals), &cost);
+    if (problem->target.grid)
+        check_change(worker, problem, solution,
+                     mo_anneal_hops(worker, problem, 0.5, mo_worker_clock(worker) + 1e-3, solution,
+                                    &proposals),
+                     &cost);
     check_change(worker, problem, mate,
                  mo_rework(worker, problem, mo_worker_clock(worker) + 1e-3, mate), &mate_cost);
     check_change(worker, problem, mate, mo_cross(worker, problem, solution, mate), &mate_cost);
@@ -173,4 +178,58 @@ Test(lattice, is_found_in_shuffled_stencils_and_under_light_traffic)
     for (size_t i = 0; i < 2 * MO_COUNT(specs); i++)
         run_check((fixture){shuffled_stencil(specs[i / 2], i % 2 ? 500 : 0),
                             machine_from("tree:16x16"), check_lattice});
+}
+
+/* A box of ranks, each joined to the 26 around it, or to the 6 with some edges missing. */
+static mapopt_graph *box_stencil(int rows, int columns, int layers, bool has_diagonals)
+{
+    mo_graph_builder builder = {0};
+    int ranks = rows * columns * layers;
+    for (int a = 0; a < ranks; a++)
+        for (int b = 0; b < a; b++) {
+            int x = abs(a % rows - b % rows), y = abs(a / rows % columns - b / rows % columns);
+            int z = a / rows / columns - b / rows / columns;
+            if (has_diagonals ? MO_MAX(x, MO_MAX(y, z)) == 1
+                              : x + y + z == 1 && mo_hash_add(a, b) % 50)
+                assert_ok(mo_graph_builder_add(&builder, a * 11 % ranks, b * 11 % ranks,
+                                               mo_amount_whole(1), &error),
+                          error);
+        }
+    mapopt_graph *graph;
+    assert_ok(mo_graph_builder_finish(&builder, ranks, MAPOPT_DIRECTED, &graph, &error), error);
+    return graph;
+}
+
+static void check_sides_are_5_6_7(mo_worker *worker, const mo_problem *problem)
+{
+    (void)worker;
+    int sizes = 0;
+    for (int a = 0; a < problem->lattice.axis_count; a++)
+        sizes += 1 << problem->lattice.axes[a].size;
+    cr_assert_eq(sizes, 1 << 5 | 1 << 6 | 1 << 7);
+}
+
+Test(lattice, is_found_under_diagonals)
+{
+    run_check(
+        (fixture){box_stencil(5, 6, 7, true), machine_from("tree:16x16"), check_sides_are_5_6_7});
+}
+
+static void check_shape_is_recovered(mo_worker *worker, const mo_problem *problem)
+{
+    cr_assert_eq(problem->lattice.axis_count, 0);
+    cr_assert_eq(problem->geometry.dimensions, 3);
+    int count = problem->graph.count, *occupants = MO_TAKE(worker, int, count),
+        *solution = MO_TAKE(worker, int, count);
+    int64_t proposals = 0;
+    mo_construct(worker, problem, 0, 0, occupants);
+    mo_find_positions(occupants, (mo_range){0, count}, solution);
+    mo_anneal_hops(worker, problem, 0.6, mo_worker_clock(worker) + 0.02, solution, &proposals);
+    cr_assert_leq(mo_problem_cost(worker, problem, solution), problem->lower_bound * 11 / 10);
+}
+
+Test(geometry, lays_a_stencil_with_missing_edges_almost_flat_on_a_mesh)
+{
+    run_check((fixture){box_stencil(8, 9, 10, false), machine_from("mesh:9x10x8"),
+                        check_shape_is_recovered});
 }

@@ -135,3 +135,32 @@ Test(mapping, scores_match_counts_by_hand)
     }
     mapopt_graph_destroy(graph);
 }
+
+Test(mapping, the_busiest_link_of_a_ring_matches_a_walk_along_every_route)
+{
+    enum { SIZE = 9 };
+    mapopt_graph *graph;
+    assert_ok(mapopt_graph_parse("stencil:3x3", &graph, &error), error);
+    mapopt_machine *machine = parse("torus:1x9");
+    mo_random random = mo_random_stream(2, 0);
+    for (int round = 0; round < 50; round++) {
+        int slots[SIZE], loads[SIZE] = {0}, busiest = 0;
+        mo_random_permutation(&random, slots, SIZE);
+        for (int rank = 0; rank < SIZE; rank++)
+            for (int i = 0; i < mapopt_graph_degree(graph, rank); i++) {
+                int hops =
+                    (slots[mapopt_graph_neighbour(graph, rank, i, NULL)] - slots[rank] + SIZE) %
+                    SIZE;
+                for (int hop = 0; hops <= SIZE / 2 && hop < hops; hop++)
+                    loads[(slots[rank] + hop) % SIZE]++;
+            }
+        for (int link = 0; link < SIZE; link++)
+            busiest = MO_MAX(busiest, loads[link]);
+        mapopt_mapping *mapping;
+        assert_ok(mapopt_mapping_create(graph, machine, slots, &mapping, &error), error);
+        cr_assert_eq(mapopt_mapping_busiest_link(mapping, NULL).exact, busiest);
+        mapopt_mapping_destroy(mapping);
+    }
+    mapopt_machine_destroy(machine);
+    mapopt_graph_destroy(graph);
+}

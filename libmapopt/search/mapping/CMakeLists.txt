@@ -5,7 +5,10 @@ target_sources(mapopt_objects PRIVATE
     cross.c
     divide.c
     fold.c
+    geometry.c
+    geometry_fit.c
     halve.c
+    hops.c
     landscape.c
     lattice.c
     map.c

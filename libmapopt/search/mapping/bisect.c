@@ -52,7 +52,7 @@ static mo_bisection_score bisect_once(mo_worker *worker, const mo_bisection *pro
         mo_coarsen(worker, graph, NULL, MO_MAX(2, graph->total_size / 12), &coarse, merged)) {
         mo_bisection smaller = coarse_problem(worker, problem, &coarse, merged);
         int *coarse_sides = MO_TAKE(worker, int, coarse.count);
-        /* Several tries cost little once the graph is an eighth of its size. */
+        /* Several tries cost little once a large graph has shrunk this far. */
         bool branches = graph->count > 4 * COARSEST && coarse.count <= 4 * COARSEST &&
                         graph->total_size >= 32 * COARSEST;
         mo_bisect(worker, &smaller, branches ? 3 : 1, coarse_sides);

@@ -41,7 +41,7 @@ int mo_tiling_styles(const mo_problem *problem);
 bool mo_fold(mo_worker *worker, const mo_problem *problem, int tries, int *occupants);
 
 /* Halves the graph and a network together, each half drawn towards its
- * neighbours, down to the nodes. With `tries` at 0 it follows the lattice's axes. */
+ * neighbours, down to the nodes. With `tries` at 0 it cuts by the geometry. */
 void mo_halve(mo_worker *worker, const mo_problem *problem, int tries, int *occupants);
 
 #endif

@@ -20,11 +20,11 @@ typedef struct domain {
 
 typedef struct halver {
     mo_worker *worker;
-    const mo_problem *problem;
+    const mo_sparse *graph;
     const mo_target *target;
     int tries;
-    bool wraps;
-    int axis_for[MO_MAX_DIMENSIONS]; /* of the lattice, for each of the grid; or -1 */
+
+    uint32_t *keys[MO_MAX_DIMENSIONS]; /* if it follows the geometry */
     int *vertices;
     int *domain_of;
     domain *domains;
@@ -59,7 +59,7 @@ static float domain_distance(const halver *self, int a, int b)
     for (int d = 0; d < dimensions; d++) {
         float apart = fabsf(self->centres[a * dimensions + d] - self->centres[b * dimensions + d]);
         float around = (float)target->grid->shape.sizes[d] - apart;
-        sum += self->wraps && around < apart ? around : apart;
+        sum += target->grid->wraps && around < apart ? around : apart;
     }
     if (target->grid)
         return sum;
@@ -86,7 +86,7 @@ static void enqueue(halver *self, int index)
 static float *find_biases(halver *self, int index, int half)
 {
     const domain *own = &self->domains[index];
-    const mo_sparse *graph = &self->problem->graph;
+    const mo_sparse *graph = self->graph;
     float *biases = MO_TAKE_ZEROED(self->worker, float, own->count);
     float cut = fmaxf(domain_distance(self, half, half + 1), 0.25F);
     for (int i = 0; i < own->count; i++) {
@@ -109,31 +109,27 @@ static float *find_biases(halver *self, int index, int half)
     return biases;
 }
 
-/* The lattice's axis that goes with the grid's axis between the halves. */
-static int aligned_axis(const halver *self, int half)
+/* Along the coordinate that goes with the grid's axis between the halves. */
+static void cut_by_geometry(const halver *self, const domain *own, int half, int size, int *sides)
 {
-    int dimensions = self->target->extent.dimensions, widest = 0;
+    int dimensions = self->target->extent.dimensions, axis = 0;
     const float *a = self->centres + half * dimensions, *b = a + dimensions;
     for (int d = 1; d < dimensions; d++)
-        widest = b[d] - a[d] > b[widest] - a[widest] ? d : widest;
-    return self->axis_for[widest];
-}
-
-static void cut_along_lattice(const halver *self, const domain *own, int axis, int size, int *sides)
-{
-    const mo_lattice *lattice = &self->problem->lattice;
-    const mo_axis *along = &lattice->axes[axis];
+        axis = b[d] - a[d] > b[axis] - a[axis] ? d : axis;
     uint64_t *items = MO_TAKE(self->worker, uint64_t, own->count);
-    for (int i = 0; i < own->count; i++) {
-        int point = lattice->points[self->vertices[own->first + i]];
-        int rest = point / along->stride / along->size * along->stride + point % along->stride;
-        int layer = point / along->stride % along->size;
-        items[i] =
-            mo_keyed((uint32_t)(layer * (self->problem->graph.count / along->size) + rest), i);
-    }
+    for (int i = 0; i < own->count; i++)
+        items[i] = mo_keyed(self->keys[axis][self->vertices[own->first + i]], i);
     mo_sort_keyed(self->worker, items, own->count);
     for (int i = 0; i < own->count; i++)
         sides[(int)items[i]] = i >= size;
+}
+
+/* A job that nearly fills the network keeps its shape by spreading evenly. */
+static int share_of(const halver *self, int count, const int rooms[2])
+{
+    if (3 * (int64_t)self->graph->count < 2 * (int64_t)self->target->count && count <= rooms[0])
+        return count;
+    return (int)(((int64_t)count * rooms[0] + (rooms[0] + rooms[1]) / 2) / (rooms[0] + rooms[1]));
 }
 
 static void choose_sides(halver *self, int index, int half, int *sides)
@@ -143,9 +139,8 @@ static void choose_sides(halver *self, int index, int half, int *sides)
     int count = own->count, rooms[2];
     for (int side = 0; side < 2; side++)
         rooms[side] = mo_range_size(self->domains[half + side].range);
-    int axis = self->tries == 0 ? aligned_axis(self, half) : -1;
-    if (axis >= 0) {
-        cut_along_lattice(self, own, axis, rooms[0], sides);
+    if (self->keys[0]) {
+        cut_by_geometry(self, own, half, share_of(self, count, rooms), sides);
         return;
     }
     float *biases = find_biases(self, index, half);
@@ -157,11 +152,10 @@ static void choose_sides(halver *self, int index, int half, int *sides)
             sides[i] = count > rooms[0] || (lean < 0 && count <= rooms[1]);
         return;
     }
-    mo_sparse graph =
-        mo_sparse_subgraph(worker, &self->problem->graph, self->vertices + own->first, count,
-                           mo_worker_labels(worker, self->problem->graph.count));
+    mo_sparse graph = mo_sparse_subgraph(worker, self->graph, self->vertices + own->first, count,
+                                         mo_worker_labels(worker, self->graph->count));
     mo_bisection problem = {&graph, biases, count - rooms[1], rooms[0]};
-    mo_bisect(worker, &problem, MO_MAX(self->tries, 1), sides);
+    mo_bisect(worker, &problem, self->tries, sides);
 }
 
 static void halve_domain(halver *self, int index)
@@ -190,22 +184,6 @@ static void halve_domain(halver *self, int index)
     mo_spend(worker, 20);
 }
 
-/* Pairs the axes of the grid and of the lattice, longest with longest. */
-static void align_axes(halver *self)
-{
-    const mo_lattice *lattice = &self->problem->lattice;
-    const mo_shape *extent = &self->target->extent;
-    uint64_t hosts[MO_MAX_DIMENSIONS], axes[MO_MAX_AXES];
-    for (int d = 0; d < extent->dimensions; d++)
-        hosts[d] = mo_keyed(~(uint32_t)extent->sizes[d], d);
-    for (int a = 0; a < lattice->axis_count; a++)
-        axes[a] = mo_keyed(~(uint32_t)lattice->axes[a].size, a);
-    mo_sort_keyed(self->worker, hosts, extent->dimensions);
-    mo_sort_keyed(self->worker, axes, lattice->axis_count);
-    for (int d = 0; d < extent->dimensions; d++)
-        self->axis_for[(int)hosts[d]] = d < lattice->axis_count ? (int)axes[d] : -1;
-}
-
 static void run_waves(halver *self)
 {
     for (int first = 0, end; first < self->domain_count; first = end) {
@@ -223,13 +201,11 @@ void mo_halve(mo_worker *worker, const mo_problem *problem, int tries, int *occu
     mo_mark mark = worker->top;
     const mo_target *target = &problem->target;
     int count = problem->graph.count, most = 2 * target->nodes;
-    /* A graph that does not wrap round is twisted by the belief that it might. */
+
     halver self = {.worker = worker,
-                   .problem = problem,
+                   .graph = &problem->outline,
                    .target = target,
                    .tries = tries,
-                   .wraps =
-                       target->grid && target->grid->wraps && mo_random_unit(&worker->random) < 0.3,
                    .vertices = MO_TAKE(worker, int, count),
                    .domain_of = mo_take_ints(worker, count, 0),
                    .domains = MO_TAKE(worker, domain, most),
@@ -238,7 +214,7 @@ void mo_halve(mo_worker *worker, const mo_problem *problem, int tries, int *occu
     for (int vertex = 0; vertex < count; vertex++)
         self.vertices[vertex] = vertex;
     if (tries == 0)
-        align_axes(&self);
+        mo_geometry_fit(worker, &problem->geometry, count, &target->extent, self.keys);
     self.domains[add_domain(&self, (mo_range){0, target->count})].count = count;
     run_waves(&self);
     for (int position = 0; position < target->count; position++)

@@ -3,6 +3,7 @@
 #define MO_SEARCH_MAPPING_IMPROVE_H
 
 #include "search/landscape.h"
+
 #include "search/mapping/problem.h"
 
 typedef struct mo_swap_plan {
@@ -16,36 +17,55 @@ typedef struct mo_swap_plan {
 int64_t mo_anneal_swaps(mo_worker *worker, const mo_problem *problem, const mo_swap_plan *plan,
                         int *solution, int64_t *proposals);
 
+/* The same on a torus or mesh, several times faster, by swaps across one link.
+ * `heat` is the first temperature, in hops times mo_sparse_roughness. */
+int64_t mo_anneal_hops(mo_worker *worker, const mo_problem *problem, double heat, double end,
+                       int *solution, int64_t *proposals);
+
 /* Partitions a few neighbouring siblings of a tree anew, again and again until `end`. */
 int64_t mo_rework(mo_worker *worker, const mo_problem *problem, double end, int *solution);
 
 /* Takes from `mate` each independent patch that it places better. */
 int64_t mo_cross(mo_worker *worker, const mo_problem *problem, const int *mate, int *solution);
 
-/* A position that might suit `vertex`: mostly one beside a neighbour's. */
-static inline int mo_propose_position(const mo_problem *problem, const int *solution, int vertex,
-                                      mo_random *random)
+/* Of the positions of a node near `position`'s. */
+static inline mo_range mo_range_beside(const mo_target *target, int position, uint64_t bits)
 {
-    const mo_target *target = &problem->target;
-    const mo_sparse *graph = &problem->graph;
-    uint64_t bits = mo_random_next(random);
+    int node = target->beside[target->node_of[position] * MO_BESIDE + (bits & 255) % MO_BESIDE];
+    return (mo_range){target->node_firsts[node], target->node_firsts[node + 1]};
+}
+
+static inline int mo_draw_neighbour(const mo_sparse *graph, int vertex, mo_random *random)
+{
     int degree = mo_degree(graph, vertex);
-    if (degree == 0 || (bits & 63) == 0)
-        return mo_random_below(random, target->count);
     const mo_edge *edges = graph->edges + graph->starts[vertex];
-    mo_edge edge = edges[(bits >> 32) * (uint64_t)degree >> 32];
+    mo_edge edge = edges[mo_random_below(random, degree)];
     /* In a dense profile few of the edges matter. */
     for (int more = degree / 32; more > 0; more /= 2) {
         mo_edge other = edges[mo_random_below(random, degree)];
         edge = other.weight > edge.weight ? other : edge;
     }
-    mo_range choice = target->siblings[solution[edge.to]];
-    if (target->beside && (mo_range_size(choice) == 1 ? bits & 192 : !(bits & 192))) {
-        int node =
-            target->beside[target->node_of[choice.first] * MO_BESIDE + (bits >> 8) % MO_BESIDE];
-        choice = (mo_range){target->node_firsts[node], target->node_firsts[node + 1]};
+    return edge.to;
+}
+
+/* A position that might suit `vertex`: mostly with or beside a neighbour, at times
+ * beside its own, and rarely anywhere. */
+static inline int mo_propose_position(const mo_problem *problem, const int *solution, int vertex,
+                                      mo_random *random)
+{
+    const mo_target *target = &problem->target;
+    uint64_t bits = mo_random_next(random);
+    mo_range choice = {0, target->count};
+    if (mo_degree(&problem->graph, vertex) > 0 && (bits >> 8 & 63) != 0) {
+        bool stays_near = target->beside && (bits >> 14 & 3) == 0;
+        int anchor =
+            solution[stays_near ? vertex : mo_draw_neighbour(&problem->graph, vertex, random)];
+        choice = target->siblings[anchor];
+        bool is_rare = (bits >> 16 & 3) == 0;
+        if (stays_near || (target->beside && is_rare != (mo_range_size(choice) == 1)))
+            choice = mo_range_beside(target, anchor, bits);
     }
-    return choice.first + (int)((bits >> 16 & 0xffff) * (uint64_t)mo_range_size(choice) >> 16);
+    return choice.first + (int)((bits >> 32) * (uint64_t)mo_range_size(choice) >> 32);
 }
 
 #endif

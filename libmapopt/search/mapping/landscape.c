@@ -95,33 +95,54 @@ static void start_afresh(mo_worker *worker, operation *call, double end)
     mo_random_permutation(&worker->random, occupants, problem->target.count);
     for (int position = 0; position < problem->target.count; position++)
         occupants[position] = occupants[position] < problem->graph.count ? occupants[position] : -1;
-    mo_construct(worker, problem, 2, end, occupants);
+    mo_construct(worker, problem, problem->geometry.dimensions > 0 && call->serial % 2 ? 0 : 2, end,
+                 occupants);
     mo_find_positions(occupants, (mo_range){0, problem->target.count}, call->solution);
     call->cost = mo_problem_cost(worker, problem, call->solution);
 }
 
 /* A small problem gets new placements; a large one has time for the start alone. */
+static bool starts_afresh(const operation *call, double members)
+{
+    return call->serial > 0 && (members > 1 || call->problem->graph.count <= 64);
+}
+
+/* The longer an anneal, the more of the start it can afford to melt. */
+static double heat_for(const operation *call, double time)
+{
+    double heat = 0.45;
+    for (double sweeps = time / call->landscape->base.sweep_work; sweeps > 80 && heat < 1.15;
+         sweeps /= 2)
+        heat += 0.12;
+    return heat;
+}
+
 static void construct(mo_worker *worker, void *context)
 {
     operation *call = context;
     const mo_sparse_landscape *landscape = call->landscape;
-    const mo_target *target = &call->problem->target;
+    const mo_problem *problem = call->problem;
+    const mo_target *target = &problem->target;
     if (landscape->lowers_uplink) {
         balance_uplinks(worker, call);
         return;
     }
-    double members = members_for(&landscape->base, landscape->budget);
+    /* Off a tree, one long anneal gains more than many short ones. */
+    double members = members_for(&landscape->base, landscape->budget),
+           now = mo_worker_clock(worker);
     double time = target->is_tree ? fmin(call->walker->allowance, landscape->budget / 8 / members)
-                                  : 0.8 * landscape->budget / members / members;
-    double now = mo_worker_clock(worker);
-    bool is_small = members > 1 || call->problem->graph.count <= 64;
-    if (is_small && call->serial > 0)
+                                  : 0.85 * landscape->budget / members / members;
+    if (starts_afresh(call, members))
         start_afresh(worker, call, now + time / 2);
     else if (target->is_tree)
-        call->cost += mo_rework(worker, call->problem, now + 0.9 * time, call->solution);
+        call->cost += mo_rework(worker, problem, now + 0.9 * time, call->solution);
+    if (target->grid && call->annealed)
+        call->cost += mo_anneal_hops(worker, problem, heat_for(call, time), now + 0.85 * time,
+                                     call->solution, &call->walker->proposals);
     mo_swap_plan plan = {{0, target->count}, call->walker->schedule, 0, now + time};
     plan.schedule.proposals = plan.schedule.accepts = INFINITY;
-    plan.acceptance = !call->annealed ? 0 : target->is_tree ? 0.005 : 0.05;
+    if (call->annealed)
+        plan.acceptance = target->is_tree || target->grid ? 0.005 : 0.06;
     swap_by(worker, call, &plan);
 }
 

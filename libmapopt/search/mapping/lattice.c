@@ -21,14 +21,40 @@ typedef struct finder {
     mo_lattice *lattice;
 } finder;
 
+static bool are_adjacent(const mo_sparse *graph, int a, int b)
+{
+    MO_FOR_EDGES (edge, graph, a)
+        if (edge->to == b)
+            return true;
+    return false;
+}
+
+/* Whether all neighbours of `corner` are also those of the marked vertex and of `other`. */
+static bool is_cut_off(const finder *self, int corner, int vertex, int other)
+{
+    MO_FOR_EDGES (edge, self->graph, corner)
+        if (edge->to != vertex && edge->to != other &&
+            !(self->marks[edge->to] && are_adjacent(self->graph, other, edge->to)))
+            return false;
+    return true;
+}
+
 /* In a box stencil, neighbours along an axis share two thirds of their
- * neighbourhood, and diagonal ones at most four ninths. */
+ * neighbourhood, and diagonal ones at most four ninths, unless they cut off a corner. */
 static bool is_diagonal(const finder *self, int vertex, int other)
 {
     int shared = 2, degree = mo_degree(self->graph, other);
     MO_FOR_EDGES (edge, self->graph, other)
         shared += self->marks[edge->to];
-    return 5 * shared < 3 * (1 + MO_MAX(degree, mo_degree(self->graph, vertex)));
+    if (5 * shared < 3 * (1 + MO_MAX(degree, mo_degree(self->graph, vertex))))
+        return true;
+    if (degree != mo_degree(self->graph, vertex))
+        return false;
+    MO_FOR_EDGES (edge, self->graph, other)
+        if (self->marks[edge->to] && mo_degree(self->graph, edge->to) == shared - 1 &&
+            is_cut_off(self, edge->to, vertex, other))
+            return true;
+    return false;
 }
 
 static void set_marks(const finder *self, int vertex, bool value)

@@ -19,7 +19,7 @@ typedef struct mapper {
     mo_problem problem;
     int *slots; /* room for the answer */
     int64_t block_cost;
-    mapopt_mapping *block;
+    mapopt_amount block_amount; /* the same in the units of the input */
     mapopt_result *result;
 } mapper;
 
@@ -37,7 +37,7 @@ static uint64_t hash_input(const mapper *self)
                                                                       << 24);
     for (int slot = 0; slot < self->machine->slots; slot++)
         hash = mo_hash_add(hash, (uint64_t)self->machine->slot_nodes[slot]);
-    return mo_hash_add(hash, (uint64_t)fmod(self->block->cost.value, 0x1p62));
+    return mo_hash_add(hash, (uint64_t)fmod(self->block_amount.value, 0x1p62));
 }
 
 static void place_block(mo_worker *worker, const mo_problem *problem, int *solution)
@@ -137,15 +137,18 @@ static mapopt_status search(mapper *self, mapopt_error *error)
 }
 
 /* In the input's own units, since the search may have rounded them. */
-static bool beats_block(const mapper *self, const mapopt_mapping *found)
+static mapopt_status compare_with_block(const mapper *self, const mapopt_mapping *found, bool *wins,
+                                        mapopt_error *error)
 {
-    const mapopt_mapping *block = self->block;
-    if (!self->lowers_uplink)
-        return mo_amount_less(found->cost, block->cost);
-    return !mo_amount_less(block->cost, found->cost) &&
-           !mo_amount_less(block->busiest_load, found->busiest_load) &&
-           (mo_amount_less(found->cost, block->cost) ||
-            mo_amount_less(found->busiest_load, block->busiest_load));
+    *wins = mo_amount_less(found->cost, self->block_amount);
+    if (!self->lowers_uplink || mo_amount_less(self->block_amount, found->cost))
+        return MAPOPT_OK;
+    mapopt_mapping *block;
+    MO_TRY(mapopt_mapping_create(self->graph, self->machine, NULL, &block, error));
+    *wins = mo_amount_less(found->busiest_load, block->busiest_load) ||
+            (*wins && !mo_amount_less(block->busiest_load, found->busiest_load));
+    mapopt_mapping_destroy(block);
+    return MAPOPT_OK;
 }
 
 /* The first step is the block placement's and the last the answer's, both unrounded. */
@@ -156,7 +159,7 @@ static mapopt_status copy_history(const mapper *self, bool improved, mapopt_mapp
     mapping->steps = mo_alloc(count + 1, sizeof *mapping->steps);
     if (!mapping->steps)
         return mo_fail_memory(error);
-    mapping->steps[mapping->step_count++] = (mo_mapping_step){0, self->block->cost.value};
+    mapping->steps[mapping->step_count++] = (mo_mapping_step){0, self->block_amount.value};
     for (size_t i = 0; i < count; i++) {
         mo_improvement step = self->result->history[i];
         int64_t cost = self->lowers_uplink ? mo_merit_cost(step.cost, self->block_cost) : step.cost;
@@ -167,7 +170,7 @@ static mapopt_status copy_history(const mapper *self, bool improved, mapopt_mapp
     return MAPOPT_OK;
 }
 
-/* Gives `mapping` the search's answer, or else self->block. */
+/* Gives `mapping` the search's answer, or else the block placement. */
 static mapopt_status conclude(mapper *self, mapopt_mapping **mapping, mapopt_error *error)
 {
     const mo_problem *problem = &self->problem;
@@ -177,12 +180,13 @@ static mapopt_status conclude(mapper *self, mapopt_mapping **mapping, mapopt_err
             self->slots[problem->ranks[vertex]] =
                 problem->target.slots[self->result->assignment[vertex]];
         MO_TRY(mapopt_mapping_create(self->graph, self->machine, self->slots, mapping, error));
-        improved = beats_block(self, *mapping);
+        MO_TRY(compare_with_block(self, *mapping, &improved, error));
     }
-    MO_TRY(copy_history(self, improved, improved ? *mapping : self->block, error));
-    if (!improved)
-        MO_SWAP(mapopt_mapping *, *mapping, self->block);
-    return MAPOPT_OK;
+    if (!improved) {
+        mapopt_mapping_destroy(*mapping);
+        MO_TRY(mapopt_mapping_create(self->graph, self->machine, NULL, mapping, error));
+    }
+    return copy_history(self, improved, *mapping, error);
 }
 
 static mapopt_status map(mapper *self, mapopt_mapping **mapping, mapopt_error *error)
@@ -190,13 +194,13 @@ static mapopt_status map(mapper *self, mapopt_mapping **mapping, mapopt_error *e
     mo_run *run = &self->run;
     if (mo_cpgsa_is_timed(run) && isinf(run->deadline))
         run->deadline = default_seconds(self->graph);
-    MO_TRY(mo_run_agree(
-        run, mapopt_mapping_create(self->graph, self->machine, NULL, &self->block, error), error));
-    /* Scoring the answer will take about as long again. */
-    run->deadline = fmax(run->deadline - 1.5 * mo_run_seconds(run), run->deadline / 2);
+    self->block_amount = mo_block_cost(self->graph, self->machine);
+    /* Scoring the answer also follows every route, which takes a few times as long. */
+    double reserve = (self->lowers_uplink ? 5 : 3) * mo_run_seconds(run);
+    run->deadline = fmax(run->deadline - reserve, run->deadline / 2);
     if (run->ranks > 1)
         MO_TRY(mo_run_check_same(run, hash_input(self), "the graph or the machine", error));
-    if (self->block->cost.value > 0 || self->block->busiest_load.value > 0)
+    if (self->block_amount.value > 0 || self->lowers_uplink)
         MO_TRY(search(self, error));
     return mo_run_agree(run, conclude(self, mapping, error), error);
 }
@@ -219,13 +223,14 @@ mapopt_status mapopt_map(const mapopt_graph *graph, const mapopt_machine *machin
     *mapping = NULL;
     mapopt_objective objective = settings ? settings->objective : MAPOPT_OBJECTIVE_COST;
     MO_TRY(check_objective(objective, machine, error));
+    MO_TRY(mo_mapping_check_room(graph, machine, error));
     mapper self = {
         .graph = graph, .machine = machine, .lowers_uplink = objective == MAPOPT_OBJECTIVE_UPLINK};
     MO_TRY(mo_run_begin(&self.run, options, error));
     self.keeper.run = &self.run;
     mapopt_status status = map(&self, mapping, error);
     mo_worker_release(&self.keeper);
-    mapopt_mapping_destroy(self.block);
+
     mapopt_result ending = {.cost = self.result ? self.result->cost : INT64_MAX};
     mo_cpgsa_end(&self.run, &ending);
     mapopt_result_destroy(self.result);

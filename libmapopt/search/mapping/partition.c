@@ -3,7 +3,15 @@
 
 #include <string.h>
 
-enum { QUICK_SWEEPS = 8, MAX_SWEEPS = 1 << 20 };
+enum {
+    QUICK_SWEEPS = 8,
+    MAX_SWEEPS = 1 << 20,
+    OVERHEAD_SWEEPS = 16, /* what the rest of a cycle costs */
+    SWEEPS_FOR_TRY = 64,  /* of each bisection */
+    COARSE_VERTICES_IN_PART = 12
+};
+static const double QUICK_HEAT = 0.5;
+static const double COMBINING_HEAT = 0.7;
 
 /* One trip down to a coarse graph and back. */
 typedef struct cycle {
@@ -64,12 +72,14 @@ static void finish_cycle(const cycle *self, const mo_sparse *graph, const int *g
     trial->cut = fits ? mo_sparse_cut(self->worker, graph, trial->parts) : INT64_MAX;
 }
 
-static void keep_if_no_worse(candidate *best, const candidate *trial, int count)
+/* Afterwards `trial` holds the worse of the two. */
+static void keep_better(candidate *best, candidate *trial, int count)
 {
     if (trial->cut > best->cut)
         return;
-    best->cut = trial->cut;
-    memcpy(best->parts, trial->parts, (size_t)count * sizeof *best->parts);
+    MO_SWAP(int64_t, best->cut, trial->cut);
+    for (int vertex = 0; vertex < count; vertex++)
+        MO_SWAP(int, best->parts[vertex], trial->parts[vertex]);
 }
 
 /* Merges only what both partitions keep together, so that the coarse graph can
@@ -90,19 +100,22 @@ static void combine(const cycle *self, const mo_sparse *graph, const candidate *
     mo_give_back(self->worker, mark);
 }
 
-static int coarsest_for(const mo_parts *shape, const mo_sparse *graph, int vertices_in_part)
+static int coarsest_for(const mo_parts *shape, const mo_sparse *graph)
 {
     int64_t room = (int64_t)graph->total_size + shape->spare;
     int64_t parts_in_use = ((int64_t)shape->count * graph->total_size + room - 1) / room;
-    return (int)MO_MIN(vertices_in_part * MO_MAX(parts_in_use, 2), graph->count);
+    return (int)MO_MIN(COARSE_VERTICES_IN_PART * MO_MAX(parts_in_use, 2), graph->count);
 }
 
-/* Sizes the next cycle so that several fit; `pace` is the time of a sweep. */
-static void plan(cycle *self, double allowance, double left, double pace)
+/* More time buys both longer cycles and more of them. `took` is the last one's
+ * time. Returns the least that the next may take. */
+static double plan(cycle *self, double allowance, double left, double took)
 {
-    double sweeps = fmin(4 * pow(allowance / pace, 0.6), 0.8 * left / pace);
+    double pace = took / (self->sweeps + OVERHEAD_SWEEPS), affordable = fmax(allowance / pace, 0);
+    double sweeps = fmin(4 * pow(affordable, 0.6), 0.8 * left / pace);
     self->sweeps = (int)MO_CLAMP(sweeps, QUICK_SWEEPS, MAX_SWEEPS);
-    self->tries = MO_CLAMP(self->sweeps / 64, 1, 8);
+    self->tries = MO_CLAMP(self->sweeps / SWEEPS_FOR_TRY, 1, 8);
+    return 0.7 * pace * (self->sweeps + OVERHEAD_SWEEPS);
 }
 
 int64_t mo_partition_improve(mo_worker *worker, const mo_sparse *graph, const mo_parts *shape,
@@ -111,31 +124,21 @@ int64_t mo_partition_improve(mo_worker *worker, const mo_sparse *graph, const mo
     mo_mark mark = worker->top;
     candidate best = {parts, mo_sparse_cut(worker, graph, parts)};
     candidate trial = {mo_take_copy(worker, parts, graph->count), best.cut};
-    cycle self = {worker, shape, QUICK_SWEEPS, 1, 0.5, 0};
-    double now = mo_worker_clock(worker), allowance = end - now, last = 0;
-    for (int round = 0; best.cut > 0 && !worker->stopped; round++) {
-        if (now + last > end && !(afresh && round == 0))
-            break;
-        self.coarsest = coarsest_for(shape, graph, 16);
-        /* A partition in hand is first polished; then new ones alternate with merging them in. */
-        bool is_new = (round % 2 == 0) == afresh;
+    cycle self = {worker, shape, QUICK_SWEEPS, 1, QUICK_HEAT, coarsest_for(shape, graph)};
+    double now = mo_worker_clock(worker), allowance = end - now, needed = 0;
+    /* New partitions alternate with merging them into the best. */
+    for (bool is_new = afresh; best.cut > 0 && !worker->stopped && (afresh || now + needed <= end);
+         is_new = !is_new) {
         if (is_new)
             finish_cycle(&self, graph, NULL, &trial);
         else
             combine(&self, graph, &best, &trial);
-        if (trial.cut < best.cut && is_new)
-            for (int vertex = 0; vertex < graph->count; vertex++)
-                MO_SWAP(int, best.parts[vertex], trial.parts[vertex]);
-        if (trial.cut < best.cut && is_new)
-            MO_SWAP(int64_t, best.cut, trial.cut);
-        else
-            keep_if_no_worse(&best, &trial, graph->count);
-        double took = fmax(mo_worker_clock(worker) - now, 1e-7),
-               pace = took / (self.sweeps + 2 * QUICK_SWEEPS);
+        keep_better(&best, &trial, graph->count);
+        double took = fmax(mo_worker_clock(worker) - now, 1e-7);
         now += took;
-        plan(&self, allowance, end - now, pace);
-        self.heat = is_new ? 0.7 : 1;
-        last = pace * (self.sweeps + 2 * QUICK_SWEEPS) * 0.7;
+        needed = plan(&self, allowance, end - now, took);
+        self.heat = is_new ? COMBINING_HEAT : 1;
+        afresh = false;
     }
     mo_give_back(worker, mark);
     return best.cut;

@@ -4,6 +4,13 @@
  * penalty, single moves are enough, and ranks can flow round a ring of parts. */
 #include "search/mapping/partition.h"
 
+/* In units of the graph's roughness. */
+static const double HOT = 0.35;
+static const double COLD = 0.1;
+static const double LOOSE_STIFFNESS = 0.4; /* over the vertices in a part */
+static const double STRICT_STIFFNESS = 0.12;
+static const float PRICE_RATE = 0.1F;
+
 typedef struct tie {
     int inner; /* weight to its own part */
     int outer;
@@ -15,20 +22,23 @@ typedef struct annealer {
     int *parts;
     tie *ties;
     int *excesses; /* each part's size, less its capacity */
+    float *prices; /* of a rank in each part: they learn its steady pressure */
     int spare;
     float temperature;
     float stiffness;
+    float least_price;
 } annealer;
 
 static inline float strain(const annealer *self, int excess)
 {
-    float beyond = (float)(MO_MAX(excess, 0) + MO_MIN(excess + self->spare, 0));
-    return beyond * beyond;
+    return (float)(MO_MAX(excess, 0) + MO_MIN(excess + self->spare, 0));
 }
 
-static inline float penalty_change(const annealer *self, int excess, int change)
+static inline float penalty_change(const annealer *self, int part, int change)
 {
-    return self->stiffness * (strain(self, excess + change) - strain(self, excess));
+    float before = strain(self, self->excesses[part]),
+          after = strain(self, self->excesses[part] + change);
+    return self->stiffness * (after * after - before * before) + self->prices[part] * (float)change;
 }
 
 static void move(annealer *self, int vertex, int to, int weight_to)
@@ -65,14 +75,15 @@ static inline int propose(annealer *self, int vertex, uint64_t bits)
     const mo_sparse *graph = self->graph;
     tie own = self->ties[vertex];
     int size = graph->sizes[vertex];
-    float allowed = self->temperature * mo_exponential(bits) -
-                    penalty_change(self, self->excesses[self->parts[vertex]], -size);
-    if ((float)(own.inner - own.outer) > allowed + self->stiffness * (float)size * (float)size)
+    float allowed =
+        self->temperature * mo_exponential(bits) - penalty_change(self, self->parts[vertex], -size);
+    if ((float)(own.inner - own.outer) >
+        allowed + (self->stiffness * (float)size - self->least_price) * (float)size)
         return 3;
     int to = draw_part(self, vertex, (uint32_t)(bits >> 32)), weight_to = 0;
     MO_FOR_EDGES (edge, graph, vertex)
         weight_to += edge->weight & -(self->parts[edge->to] == to);
-    if ((float)(own.inner - weight_to) + penalty_change(self, self->excesses[to], size) <= allowed)
+    if ((float)(own.inner - weight_to) + penalty_change(self, to, size) <= allowed)
         move(self, vertex, to, weight_to);
     return 12 + mo_degree(graph, vertex);
 }
@@ -98,27 +109,64 @@ static void sweep(annealer *self)
     self->worker->random = random;
 }
 
-/* Fills the ties, and returns the typical change of the cut in one move. */
-static double measure(annealer *self)
+/* Returns the mean square of the strains. */
+static double update_prices(annealer *self, int count)
+{
+    double squares = 0;
+    self->least_price = 0;
+    for (int part = 0; part < count; part++) {
+        float beyond = strain(self, self->excesses[part]);
+        squares += beyond * beyond;
+        self->prices[part] += PRICE_RATE * self->stiffness * beyond;
+        if (beyond == 0 && self->excesses[part] < 0)
+            self->prices[part] *= 1 - PRICE_RATE;
+        self->least_price = MO_MIN(self->least_price, self->prices[part]);
+    }
+    return squares / count;
+}
+
+static void measure(annealer *self)
 {
     const mo_sparse *graph = self->graph;
-    double scale = 0;
-    int talkers = 0;
+
     for (int vertex = 0; vertex < graph->count; vertex++) {
         int part = self->parts[vertex], all = 0, inner = 0;
-        int64_t squares = 0;
+
         MO_FOR_EDGES (edge, graph, vertex) {
             all += edge->weight;
             inner += edge->weight & -(self->parts[edge->to] == part);
-            squares += (int64_t)edge->weight * edge->weight;
         }
         self->ties[vertex] = (tie){inner, all - inner};
         self->excesses[part] += graph->sizes[vertex];
-        scale += sqrt((double)squares);
-        talkers += all > 0;
     }
     mo_spend(self->worker, mo_sparse_steps(graph));
-    return scale / MO_MAX(talkers, 1);
+}
+
+/* `left` falls from 1 to 0. */
+static double planned_stiffness(double loosest, double left, bool tighten)
+{
+    double late = (1 - left) * (1 - left) * (1 - left) * (1 - left);
+    return loosest + ((tighten ? STRICT_STIFFNESS : 2 * loosest) - loosest) * late;
+}
+
+static void cool(annealer *self, int parts, int sweeps, double heat, bool tighten)
+{
+    const mo_sparse *graph = self->graph;
+    double scale = mo_sparse_roughness(graph), grain = (double)graph->total_size / graph->count;
+    double vertices_in_part = (double)graph->count / parts;
+    double loosest = LOOSE_STIFFNESS / vertices_in_part, least = 2 * loosest;
+    for (int i = 0; i < sweeps && !self->worker->stopped; i++) {
+        double left = 1 - (i + 1.0) / sweeps;
+        bool quenches = i >= sweeps - 1 - sweeps / 32;
+        double stiffness = fmax(planned_stiffness(loosest, left, tighten), least);
+        self->temperature = quenches ? 0 : (float)(scale * heat * (COLD + (HOT - COLD) * left));
+        self->stiffness = (float)(scale * stiffness / (grain * grain));
+        sweep(self);
+        /* A graph without small cuts would gather in one part unless the penalty kept up. */
+        double strains = update_prices(self, parts) / (grain * grain);
+        double tolerance = 1.5 + 0.02 * vertices_in_part * (tighten ? left : 1);
+        least = strains > tolerance * tolerance ? fmin(2 * stiffness, 4) : 0.9 * least;
+    }
 }
 
 void mo_partition_anneal(mo_worker *worker, const mo_sparse *graph, const mo_parts *shape,
@@ -130,19 +178,11 @@ void mo_partition_anneal(mo_worker *worker, const mo_sparse *graph, const mo_par
                      .parts = parts,
                      .ties = MO_TAKE(worker, tie, graph->count),
                      .excesses = MO_TAKE(worker, int, shape->count),
+                     .prices = MO_TAKE_ZEROED(worker, float, shape->count),
                      .spare = shape->spare};
     for (int part = 0; part < shape->count; part++)
         self.excesses[part] = -shape->capacities[part];
-    double scale = measure(&self), grain = (double)graph->total_size / graph->count;
-    double vertices_in_part = (double)graph->count / shape->count;
-    double loose = 0.4 / vertices_in_part, strict = tighten ? 0.3 : loose * 2;
-    for (int i = 0; i < sweeps && !worker->stopped; i++) {
-        double left = 1 - (i + 1.0) / sweeps, late = (1 - left) * (1 - left);
-        bool quenches = i >= sweeps - 1 - sweeps / 32;
-        self.temperature = quenches ? 0 : (float)(scale * heat * (0.1 + 0.3 * left));
-        double stiffness = loose + (strict - loose) * late * late;
-        self.stiffness = (float)(scale * stiffness / (grain * grain));
-        sweep(&self);
-    }
+    measure(&self);
+    cool(&self, shape->count, sweeps, heat, tighten);
     mo_give_back(worker, mark);
 }

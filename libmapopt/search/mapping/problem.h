@@ -5,15 +5,17 @@
 #ifndef MO_SEARCH_MAPPING_PROBLEM_H
 #define MO_SEARCH_MAPPING_PROBLEM_H
 
-#include "search/mapping/lattice.h"
+#include "search/mapping/geometry.h"
 #include "search/mapping/target.h"
 
 typedef struct mo_problem {
     mo_sparse graph;
     int *ranks; /* of each vertex */
     mo_target target;
+    mo_sparse outline; /* the graph without the light traffic of a dense profile */
     mo_lattice lattice;
-    double weight_unit; /* the volume that a weight of 1 stands for */
+    mo_geometry geometry; /* only for a torus or mesh */
+    double weight_unit;   /* the volume that a weight of 1 stands for */
     double cost_unit;
     int64_t weight;      /* of all edges */
     int64_t lower_bound; /* no solution costs less */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_SIBLINGS = 8, DRAWS = 64 };
+enum { MAX_SIBLINGS = 7, PASSES = 200 /* over their edges, in time */, DRAWS = 64 };
 
 typedef struct reworker {
     mo_worker *worker;
@@ -59,7 +59,8 @@ static int choose_children(reworker *self)
     const mo_target *target = &self->problem->target;
     mo_random *random = &self->worker->random;
     int from = self->solution[mo_random_below(random, self->problem->graph.count)];
-    int to = draw_neighbour(self, from), wanted = 2 + mo_random_below(random, 6), size = 0;
+    int to = draw_neighbour(self, from), wanted = 2 + mo_random_below(random, MAX_SIBLINGS - 1),
+        size = 0;
     self->count = 0;
     self->parting = parting_between(target, from, to);
     if (self->parting < MO_FIRST_TREE_PARTING ||
@@ -143,7 +144,7 @@ int64_t mo_rework(mo_worker *worker, const mo_problem *problem, double end, int 
     double pass = MO_STEP_WORK * (double)mo_sparse_steps(&problem->graph) / problem->graph.count;
     int64_t change = 0;
     for (double now; !mo_spend(worker, 200) && (now = mo_worker_clock(worker)) < end;) {
-        double allowance = 200 * pass * choose_children(&self);
+        double allowance = PASSES * pass * choose_children(&self);
         if (allowance > 0 && allowance < 4 * (end - now))
             change += rework_children(&self, fmin(allowance, end - now));
     }

@@ -1,5 +1,6 @@
 #include "search/mapping/sparse.h"
 
+enum { DENSE_DEGREE = 32 };
 /* Rounding may add 2^29 more. */
 static const double MAX_TOTAL_WEIGHT = 0x1p29;
 
@@ -81,6 +82,56 @@ mo_sparse mo_sparse_subgraph(mo_worker *worker, const mo_sparse *graph, const in
         labels[vertices[i]] = 0;
     mo_spend(worker, visits / 2 + 4 * (int64_t)count);
     return part;
+}
+
+static int median_weight(mo_worker *worker, const mo_sparse *graph)
+{
+    enum { SAMPLES = 255 };
+    uint64_t samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        int edge = mo_random_below(&worker->random, graph->starts[graph->count]);
+        samples[i] = mo_keyed((uint32_t)graph->edges[edge].weight, 0);
+    }
+    mo_sort_keyed(worker, samples, SAMPLES);
+    return (int)(samples[SAMPLES / 2] >> 32);
+}
+
+mo_sparse mo_sparse_outline(mo_worker *worker, const mo_sparse *graph)
+{
+    int edges = graph->starts[graph->count], kept = 0;
+    if (edges / graph->count < DENSE_DEGREE)
+        return *graph;
+    int64_t limit = 4 * (int64_t)median_weight(worker, graph), weights[2] = {0, 0};
+    for (int i = 0; i < edges; i++) {
+        kept += graph->edges[i].weight > limit;
+        weights[graph->edges[i].weight > limit] += graph->edges[i].weight;
+    }
+    if (kept > edges / 3 || 2 * weights[1] < weights[0])
+        return *graph;
+    mo_sparse outline = *graph;
+    outline.starts = mo_take_ints(worker, graph->count + 1, 0);
+    outline.edges = MO_TAKE(worker, mo_edge, kept + 1);
+    for (int vertex = 0, end = 0; vertex < graph->count; outline.starts[++vertex] = end)
+        MO_FOR_EDGES (edge, graph, vertex) {
+            outline.edges[end] = *edge;
+            end += edge->weight > limit;
+        }
+    mo_spend(worker, edges);
+    return outline;
+}
+
+double mo_sparse_roughness(const mo_sparse *graph)
+{
+    double sum = 0;
+    int talkers = 0, skip = 1 + graph->count / 1024;
+    for (int vertex = 0; vertex < graph->count; vertex += skip) {
+        int64_t squares = 0;
+        MO_FOR_EDGES (edge, graph, vertex)
+            squares += (int64_t)edge->weight * edge->weight;
+        sum += sqrt((double)squares);
+        talkers += squares > 0;
+    }
+    return talkers ? sum / talkers : 1;
 }
 
 int64_t mo_sparse_cut(mo_worker *worker, const mo_sparse *graph, const int *parts)

@@ -45,6 +45,14 @@ double mo_sparse_from_graph(mo_worker *worker, const mapopt_graph *source, mo_sp
 mo_sparse mo_sparse_subgraph(mo_worker *worker, const mo_sparse *graph, const int *vertices,
                              int count, int *labels);
 
+/* The edges well above the typical weight, if the graph is dense and they are few
+ * but carry much of its weight; else the graph itself. */
+mo_sparse mo_sparse_outline(mo_worker *worker, const mo_sparse *graph);
+
+/* The typical change in weight when a vertex moves: the mean length of the vectors
+ * of their edges' weights. */
+double mo_sparse_roughness(const mo_sparse *graph);
+
 /* The weight between different parts. */
 int64_t mo_sparse_cut(mo_worker *worker, const mo_sparse *graph, const int *parts);
 

@@ -10,7 +10,9 @@ enum {
     WORK_LIMITED_LANES = 2, /* stands in for the threads where those must not matter */
     MAX_RIVALS = 16,
     TASKS_IN_LANE = 4,
-    FOLD_TRIES = 1000
+    FOLD_TRIES = 1000,
+    GEOMETRY_TRIES = 2,
+    HALVING_PASSES = 200 /* over the graph: about what mo_halve takes */
 };
 
 /* A task that makes a placement, or its part of one. */
@@ -36,7 +38,8 @@ struct starter {
     int lanes;
     int rivals;
     int *occupants[MAX_RIVALS];
-    double left; /* of the allowance */
+    double left;     /* of the allowance */
+    double handicap; /* the share by which a placement has to be better */
     int round;
     int tries;
     uint64_t stream;
@@ -93,10 +96,11 @@ static void measure_job(starter *self, mo_worker *worker, job *task)
 static void offer(starter *self, const job *task)
 {
     mapopt_result *result = self->result;
-    if (task->cost >= result->cost)
+    if (task->cost >= result->cost - (int64_t)(self->handicap * (double)result->cost))
         return;
     mo_find_positions(self->occupants[task->rival], task->domain, result->assignment);
     result->cost = task->cost;
+    self->handicap = 0;
     self->out_of_memory |=
         !mo_result_record(result, (mo_improvement){mo_run_seconds(self->run), task->cost});
     mo_run_note_value(self->run, (double)task->cost * self->problem->cost_unit);
@@ -125,23 +129,28 @@ void mo_construct(mo_worker *worker, const mo_problem *problem, int tries, doubl
     descend_nodes(worker, problem, 0, occupants);
 }
 
-static int lattice_styles(const mo_problem *problem)
+/* How many placements the graph's shape suggests. */
+static int shaped_styles(const mo_problem *problem)
 {
-    if (problem->lattice.axis_count == 0)
+    if (problem->target.is_tree)
+        return problem->lattice.axis_count > 0 ? mo_tiling_styles(problem) : 0;
+    int dimensions = problem->geometry.dimensions;
+    if (dimensions == 0)
         return 0;
-    return problem->target.is_tree ? mo_tiling_styles(problem) : problem->target.grid ? 2 : 0;
+    return (problem->lattice.axis_count > 0) +
+           (dimensions < problem->target.extent.dimensions ? GEOMETRY_TRIES : 1);
 }
 
-/* First the placements that the lattice suggests, then ordinary ones. */
+/* First the placements that the shape suggests, then ordinary ones. */
 static void construct_job(starter *self, mo_worker *worker, job *task)
 {
     const mo_problem *problem = self->problem;
     int *occupants = self->occupants[task->rival], style = self->round + task->rival;
-    if (style >= lattice_styles(problem))
+    if (style >= shaped_styles(problem))
         mo_construct(worker, problem, self->tries, 0, occupants);
     else if (problem->target.is_tree)
         mo_tile(worker, problem, task->domain, style, occupants);
-    else if (style == 1)
+    else if (style > 0 || problem->lattice.axis_count == 0)
         mo_construct(worker, problem, 0, 0, occupants);
     else if (mo_fold(worker, problem, FOLD_TRIES + problem->graph.count / 2, occupants))
         descend_nodes(worker, problem, 0, occupants);
@@ -291,6 +300,15 @@ static void start_on_tree(starter *self)
 static void start_on_network(starter *self)
 {
     self->tries = 1;
+    const mo_problem *problem = self->problem;
+    /* A shape that fits without folds anneals better than its cost suggests. So halving
+     * has to win clearly, and short budgets go without it. */
+    bool fits =
+        self->round > 0 && problem->geometry.dimensions >= problem->target.extent.dimensions;
+    self->handicap = fits && problem->lattice.axis_count == 0 ? 0.07 : 0;
+    if (fits &&
+        self->left < HALVING_PASSES * MO_STEP_WORK * (double)mo_sparse_steps(&problem->outline))
+        return;
     for (double before = self->left; construct_round(self, MAX_RIVALS); before = self->left) {
         double took = before - self->left;
         if (self->left < took)
@@ -304,7 +322,7 @@ static void start(mo_worker *keeper, void *context)
     starter *self = context;
     for (int rival = 0; rival < self->rivals; rival++)
         self->occupants[rival] = MO_TAKE(keeper, int, self->problem->target.count);
-    for (int styles = lattice_styles(self->problem); self->round < styles;)
+    for (int styles = shaped_styles(self->problem); self->round < styles;)
         if (!construct_round(self, styles - self->round))
             return;
     if (self->problem->target.is_tree)

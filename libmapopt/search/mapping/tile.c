@@ -223,7 +223,7 @@ static void cut_slabs(const tiler *self, const box *shape, int index, const int 
     }
 }
 
-/* Judges by the first child that has `count` ranks. */
+/* Judges by one child, which has `count` ranks. */
 static outlook look_into(const tiler *self, mo_family family, mo_range child, int count)
 {
     const mo_target *target = &self->problem->target;
