@@ -15,6 +15,7 @@ typedef struct mapper {
     const mapopt_machine *machine;
     bool lowers_uplink;
     mo_run run;
+    double deadline;  /* the run's, once the start is done */
     mo_worker keeper; /* holds the problem */
     mo_problem problem;
     int *slots; /* room for the answer */
@@ -96,7 +97,7 @@ static double start_allowance(mapper *self, const mo_landscape *landscape)
     double most = MOST_START_SWEEPS * landscape->sweep_work;
     if (mo_cpgsa_is_timed(run)) {
         double share = !self->problem.target.is_tree ? 0.2 : self->lowers_uplink ? 0.4 : 0.8;
-        return fmin(most, share * (run->deadline - mo_run_seconds(run)));
+        return fmin(most, share * (self->deadline - mo_run_seconds(run)));
     }
     return fmin(most, (self->problem.target.is_tree ? 8 : 1) * mo_cpgsa_budget(run, landscape));
 }
@@ -129,6 +130,7 @@ static mapopt_status search(mapper *self, mapopt_error *error)
         MO_TRY(with_keeper(self, switch_to_merits, error));
         atomic_store(&run->best, NAN);
     }
+    run->deadline = self->deadline;
     landscape.ceiling = self->block_cost;
     landscape.budget = mo_cpgsa_budget(run, &landscape.base);
     MO_TRY(mo_cpgsa_search(run, &landscape.base, true, self->result, error));
@@ -189,15 +191,24 @@ static mapopt_status conclude(mapper *self, mapopt_mapping **mapping, mapopt_err
     return copy_history(self, improved, *mapping, error);
 }
 
+/* Call it once the block placement's cost is known. */
+static void set_deadlines(mapper *self)
+{
+    mo_run *run = &self->run;
+    bool is_default = mo_cpgsa_is_timed(run) && isinf(run->deadline);
+    double limit = is_default ? default_seconds(self->graph) : run->deadline;
+    /* Scoring the answer also follows every route, which takes a few times as long. */
+    double reserve = (self->lowers_uplink ? 5 : 3) * mo_run_seconds(run);
+    self->deadline = fmax(limit - reserve, limit / 2);
+    /* On a busy machine, a limit of our own choosing must not cost the first placement. */
+    run->deadline = is_default ? fmax(self->deadline, 2) : self->deadline;
+}
+
 static mapopt_status map(mapper *self, mapopt_mapping **mapping, mapopt_error *error)
 {
     mo_run *run = &self->run;
-    if (mo_cpgsa_is_timed(run) && isinf(run->deadline))
-        run->deadline = default_seconds(self->graph);
     self->block_amount = mo_block_cost(self->graph, self->machine);
-    /* Scoring the answer also follows every route, which takes a few times as long. */
-    double reserve = (self->lowers_uplink ? 5 : 3) * mo_run_seconds(run);
-    run->deadline = fmax(run->deadline - reserve, run->deadline / 2);
+    set_deadlines(self);
     if (run->ranks > 1)
         MO_TRY(mo_run_check_same(run, hash_input(self), "the graph or the machine", error));
     if (self->block_amount.value > 0 || self->lowers_uplink)

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-enum { POLL_STEPS = 30000, ALIGNMENT = 16, SHORT_SORT = 40 };
+enum { POLL_STEPS = 30000, ALIGNMENT = 16, SHORT_SORT = 40, MOST_SPARE_CHUNK = 1 << 20 };
 
 /* Under AddressSanitizer every array gets a chunk of its own, so that it sees overruns. */
 #ifdef __SANITIZE_ADDRESS__
 enum { LEAST_CHUNK = 0 };
 #else
-enum { LEAST_CHUNK = 1 << 20 };
+enum { LEAST_CHUNK = 1 << 14 };
 #endif
 
 struct mo_chunk {
@@ -49,7 +49,10 @@ static void advance(mo_worker *worker, size_t bytes)
 {
     mo_chunk **link = worker->top.chunk ? &worker->top.chunk->next : &worker->chunks;
     if (!*link || (*link)->size < bytes || LEAST_CHUNK == 0) {
-        size_t size = MO_MAX(bytes, (size_t)LEAST_CHUNK);
+        /* Chunks start small and grow, so that a small job touches little memory. */
+        size_t grown =
+            worker->top.chunk && LEAST_CHUNK > 0 ? 2 * worker->top.chunk->size : LEAST_CHUNK;
+        size_t size = MO_MAX(bytes, MO_MIN(grown, (size_t)MOST_SPARE_CHUNK));
         mo_chunk *chunk = mo_alloc(1, sizeof *chunk + size);
         if (!chunk)
             longjmp(worker->escape, 1);
