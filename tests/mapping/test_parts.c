@@ -128,8 +128,8 @@ static void check_rebalance(mo_worker *worker, const mo_problem *problem)
         capacities[mo_random_below(&worker->random, PARTS)]++;
         parts[vertex] = vertex % 3;
     }
-    cr_assert(
-        mo_partition_rebalance(worker, &problem->graph, &(mo_parts){PARTS, capacities, 0}, parts));
+    cr_assert(mo_partition_rebalance(worker, &problem->graph,
+                                     &(mo_parts){PARTS, capacities, 0, false}, parts));
     for (int vertex = 0; vertex < count; vertex++)
         capacities[parts[vertex]]--;
     cr_assert_arr_eq(capacities, (int[PARTS]){0}, sizeof capacities);

@@ -16,7 +16,7 @@ mo_family mo_family_of(mo_worker *worker, const mo_target *target, mo_range doma
 int mo_levels_within(const mo_target *target, mo_range domain);
 
 typedef struct mo_division {
-    int64_t cut;
+    int64_t score; /* see mo_partition_score */
     int64_t gain;
     bool is_upset; /* so many ranks moved that the children must start afresh */
 } mo_division;

@@ -69,10 +69,12 @@ mo_division mo_divide(mo_worker *worker, const mo_problem *problem, mo_family fa
 
     mo_sparse graph = mo_sparse_subgraph(worker, &problem->graph, vertices, count,
                                          mo_worker_labels(worker, problem->graph.count));
-    mo_parts shape = {family.count, capacities, room - count};
-    mo_division division = {.gain = mo_sparse_cut(worker, &graph, parts)};
-    division.cut = mo_partition_improve(worker, &graph, &shape, afresh, end, parts);
-    division.gain -= division.cut;
+    /* Only where all ranks are divided is a part's boundary the whole load of its uplink. */
+    mo_parts shape = {family.count, capacities, room - count,
+                      problem->lowers_uplink && count == problem->graph.count};
+    mo_division division = {.gain = mo_partition_score(worker, &graph, &shape, parts)};
+    division.score = mo_partition_improve(worker, &graph, &shape, afresh, end, parts);
+    division.gain -= division.score;
     division.is_upset = 8 * resettle(worker, family, vertices, parts, occupants) > count;
     mo_give_back(worker, mark);
     return division;

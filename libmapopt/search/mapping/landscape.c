@@ -123,7 +123,7 @@ static void construct(mo_worker *worker, void *context)
     const mo_sparse_landscape *landscape = call->landscape;
     const mo_problem *problem = call->problem;
     const mo_target *target = &problem->target;
-    if (landscape->lowers_uplink) {
+    if (problem->lowers_uplink) {
         balance_uplinks(worker, call);
         return;
     }
@@ -149,7 +149,7 @@ static void construct(mo_worker *worker, void *context)
 static void anneal(mo_worker *worker, void *context)
 {
     operation *call = context;
-    if (call->landscape->lowers_uplink)
+    if (call->problem->lowers_uplink)
         balance_uplinks(worker, call);
     else
         anneal_region(worker, call, call->problem->graph.count <= 256 ? 0.4 : 0.02);
@@ -159,7 +159,7 @@ static void breed(mo_worker *worker, void *context)
 {
     operation *call = context;
     const mo_problem *problem = call->problem;
-    if (call->landscape->lowers_uplink) {
+    if (call->problem->lowers_uplink) {
         balance_uplinks(worker, call);
         return;
     }
@@ -222,10 +222,10 @@ static const mo_landscape_operations OPERATIONS = {
     .breed = perform_breed,
 };
 
-mo_sparse_landscape mo_sparse_landscape_of(const mo_problem *problem, bool lowers_uplink,
-                                           atomic_bool *out_of_memory)
+mo_sparse_landscape mo_sparse_landscape_of(const mo_problem *problem, atomic_bool *out_of_memory)
 {
     const mo_sparse *graph = &problem->graph;
+    bool lowers_uplink = problem->lowers_uplink;
     double steps = 12.0 * graph->count + graph->starts[graph->count];
     return (mo_sparse_landscape){
         .base = {.operations = &OPERATIONS,
@@ -237,6 +237,6 @@ mo_sparse_landscape mo_sparse_landscape_of(const mo_problem *problem, bool lower
                  .cost_unit = lowers_uplink ? ldexp(problem->weight_unit, -MO_MERIT_SHIFT)
                                             : problem->cost_unit},
         .problem = problem,
-        .lowers_uplink = lowers_uplink,
+
         .out_of_memory = out_of_memory};
 }

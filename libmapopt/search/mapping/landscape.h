@@ -8,14 +8,12 @@
 typedef struct mo_sparse_landscape {
     mo_landscape base;
     const mo_problem *problem;
-    bool lowers_uplink; /* the driver's costs are then merits; see uplink.h */
-    int64_t ceiling;    /* on the cost, under that objective */
-    double budget;      /* of an island */
+    int64_t ceiling; /* on the cost, when the driver's costs are merits; see uplink.h */
+    double budget;   /* of an island */
     atomic_bool *out_of_memory;
 } mo_sparse_landscape;
 
 /* The caller sets `budget`, and `ceiling` if it is needed. */
-mo_sparse_landscape mo_sparse_landscape_of(const mo_problem *problem, bool lowers_uplink,
-                                           atomic_bool *out_of_memory);
+mo_sparse_landscape mo_sparse_landscape_of(const mo_problem *problem, atomic_bool *out_of_memory);
 
 #endif

@@ -55,6 +55,7 @@ static void place_block(mo_worker *worker, const mo_problem *problem, int *solut
 static void build_problem(mo_worker *keeper, void *context)
 {
     mapper *self = context;
+    self->problem.lowers_uplink = self->lowers_uplink;
     mo_problem_build(keeper, self->graph, self->machine, &self->problem);
     if (keeper->stopped)
         return;
@@ -96,7 +97,7 @@ static double start_allowance(mapper *self, const mo_landscape *landscape)
     mo_run *run = &self->run;
     double most = MOST_START_SWEEPS * landscape->sweep_work;
     if (mo_cpgsa_is_timed(run)) {
-        double share = !self->problem.target.is_tree ? 0.2 : self->lowers_uplink ? 0.4 : 0.8;
+        double share = !self->problem.target.is_tree ? 0.2 : self->lowers_uplink ? 0.6 : 0.8;
         return fmin(most, share * (self->deadline - mo_run_seconds(run)));
     }
     return fmin(most, (self->problem.target.is_tree ? 8 : 1) * mo_cpgsa_budget(run, landscape));
@@ -122,8 +123,7 @@ static mapopt_status search(mapper *self, mapopt_error *error)
     }
     scale_target(self);
     atomic_bool out_of_memory = false;
-    mo_sparse_landscape landscape =
-        mo_sparse_landscape_of(&self->problem, self->lowers_uplink, &out_of_memory);
+    mo_sparse_landscape landscape = mo_sparse_landscape_of(&self->problem, &out_of_memory);
     MO_TRY(mo_start_search(run, &self->problem, start_allowance(self, &landscape.base),
                            self->result, error));
     if (self->lowers_uplink) {

@@ -23,6 +23,25 @@ typedef struct cycle {
     int coarsest; /* vertices */
 } cycle;
 
+int64_t mo_partition_score(mo_worker *worker, const mo_sparse *graph, const mo_parts *shape,
+                           const int *parts)
+{
+    mo_mark mark = worker->top;
+    int *loads = mo_take_ints(worker, shape->count, 0);
+    int64_t twice = 0, heaviest = 0;
+    for (int vertex = 0; vertex < graph->count; vertex++) {
+        int across = 0;
+        MO_FOR_EDGES (edge, graph, vertex)
+            across += edge->weight & -(parts[edge->to] != parts[vertex]);
+        twice += across;
+        loads[parts[vertex]] += across;
+        heaviest = MO_MAX(heaviest, loads[parts[vertex]]);
+    }
+    mo_spend(worker, mo_sparse_steps(graph) / 2);
+    mo_give_back(worker, mark);
+    return (shape->evens_loads ? heaviest << 32 : 0) + twice / 2;
+}
+
 static int *project_down(mo_worker *worker, const int *labels, const int *merged, int count,
                          int coarse_count)
 {
@@ -61,7 +80,7 @@ static void run_cycle(const cycle *self, const mo_sparse *graph, const int *grou
 
 typedef struct candidate {
     int *parts;
-    int64_t cut;
+    int64_t score;
 } candidate;
 
 static void finish_cycle(const cycle *self, const mo_sparse *graph, const int *groups,
@@ -69,15 +88,16 @@ static void finish_cycle(const cycle *self, const mo_sparse *graph, const int *g
 {
     run_cycle(self, graph, groups, trial->parts);
     bool fits = mo_partition_rebalance(self->worker, graph, self->shape, trial->parts);
-    trial->cut = fits ? mo_sparse_cut(self->worker, graph, trial->parts) : INT64_MAX;
+    trial->score =
+        fits ? mo_partition_score(self->worker, graph, self->shape, trial->parts) : INT64_MAX;
 }
 
 /* Afterwards `trial` holds the worse of the two. */
 static void keep_better(candidate *best, candidate *trial, int count)
 {
-    if (trial->cut > best->cut)
+    if (trial->score > best->score)
         return;
-    MO_SWAP(int64_t, best->cut, trial->cut);
+    MO_SWAP(int64_t, best->score, trial->score);
     for (int vertex = 0; vertex < count; vertex++)
         MO_SWAP(int, best->parts[vertex], trial->parts[vertex]);
 }
@@ -122,13 +142,13 @@ int64_t mo_partition_improve(mo_worker *worker, const mo_sparse *graph, const mo
                              bool afresh, double end, int *parts)
 {
     mo_mark mark = worker->top;
-    candidate best = {parts, mo_sparse_cut(worker, graph, parts)};
-    candidate trial = {mo_take_copy(worker, parts, graph->count), best.cut};
+    candidate best = {parts, mo_partition_score(worker, graph, shape, parts)};
+    candidate trial = {mo_take_copy(worker, parts, graph->count), best.score};
     cycle self = {worker, shape, QUICK_SWEEPS, 1, QUICK_HEAT, coarsest_for(shape, graph)};
     double now = mo_worker_clock(worker), allowance = end - now, needed = 0;
     /* New partitions alternate with merging them into the best. */
-    for (bool is_new = afresh; best.cut > 0 && !worker->stopped && (afresh || now + needed <= end);
-         is_new = !is_new) {
+    for (bool is_new = afresh;
+         best.score > 0 && !worker->stopped && (afresh || now + needed <= end); is_new = !is_new) {
         if (is_new)
             finish_cycle(&self, graph, NULL, &trial);
         else
@@ -141,5 +161,5 @@ int64_t mo_partition_improve(mo_worker *worker, const mo_sparse *graph, const mo
         afresh = false;
     }
     mo_give_back(worker, mark);
-    return best.cut;
+    return best.score;
 }

@@ -8,10 +8,15 @@
 typedef struct mo_parts {
     int count;
     const int *capacities;
-    int spare; /* their sum, less the graph's size */
+    int spare;        /* their sum, less the graph's size */
+    bool evens_loads; /* the heaviest boundary of a part matters more than the cut */
 } mo_parts;
 
-/* Lowers the cut of `parts`, which must fit the capacities and always will, and
+/* The cut; if loads are to be even, with the heaviest boundary in the bits above it. */
+int64_t mo_partition_score(mo_worker *worker, const mo_sparse *graph, const mo_parts *shape,
+                           const int *parts);
+
+/* Lowers the score of `parts`, which must fit the capacities and always will, and
  * returns it. It works until `end`, on mo_worker_clock; with `afresh` it makes
  * one new partition even if that is past. The vertices must have size 1. */
 int64_t mo_partition_improve(mo_worker *worker, const mo_sparse *graph, const mo_parts *shape,

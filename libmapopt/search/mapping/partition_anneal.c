@@ -23,6 +23,8 @@ typedef struct annealer {
     tie *ties;
     int *excesses; /* each part's size, less its capacity */
     float *prices; /* of a rank in each part: they learn its steady pressure */
+    int *loads;    /* the weight of each part's boundary */
+    float *tolls;  /* on that weight: all 1, unless loads are to be even */
     int spare;
     float temperature;
     float stiffness;
@@ -48,6 +50,8 @@ static void move(annealer *self, int vertex, int to, int weight_to)
     self->excesses[from] -= size;
     self->excesses[to] += size;
     tie *own = &self->ties[vertex];
+    self->loads[from] += own->inner - own->outer;
+    self->loads[to] += (own->inner - weight_to) + (own->outer - weight_to);
     *own = (tie){weight_to, own->inner + own->outer - weight_to};
     MO_FOR_EDGES (edge, self->graph, vertex) {
         int part = self->parts[edge->to];
@@ -83,7 +87,10 @@ static inline int propose(annealer *self, int vertex, uint64_t bits)
     int to = draw_part(self, vertex, (uint32_t)(bits >> 32)), weight_to = 0;
     MO_FOR_EDGES (edge, graph, vertex)
         weight_to += edge->weight & -(self->parts[edge->to] == to);
-    if ((float)(own.inner - weight_to) + penalty_change(self, to, size) <= allowed)
+    float left = (float)(own.inner - own.outer),
+          entered = (float)((own.inner - weight_to) + (own.outer - weight_to));
+    float change = (self->tolls[self->parts[vertex]] * left + self->tolls[to] * entered) / 2;
+    if (change + penalty_change(self, to, size) <= allowed)
         move(self, vertex, to, weight_to);
     return 12 + mo_degree(graph, vertex);
 }
@@ -125,6 +132,21 @@ static double update_prices(annealer *self, int count)
     return squares / count;
 }
 
+/* Parts near the heaviest load pay more for their boundary, and the others less. */
+static void update_tolls(annealer *self, int count, float rate)
+{
+    float sum = 0, weighted = 0;
+    for (int part = 0; part < count; part++) {
+        sum += self->loads[part] > 0 ? self->tolls[part] : 0;
+        weighted += self->tolls[part] * (float)self->loads[part];
+    }
+    for (int part = 0; part < count && weighted > 0; part++) {
+        float toll =
+            self->tolls[part] * (1 + rate * ((float)self->loads[part] * sum / weighted - 1));
+        self->tolls[part] = MO_CLAMP(toll, 0.3F, 2.5F);
+    }
+}
+
 static void measure(annealer *self)
 {
     const mo_sparse *graph = self->graph;
@@ -138,6 +160,7 @@ static void measure(annealer *self)
         }
         self->ties[vertex] = (tie){inner, all - inner};
         self->excesses[part] += graph->sizes[vertex];
+        self->loads[part] += all - inner;
     }
     mo_spend(self->worker, mo_sparse_steps(graph));
 }
@@ -149,8 +172,9 @@ static double planned_stiffness(double loosest, double left, bool tighten)
     return loosest + ((tighten ? STRICT_STIFFNESS : 2 * loosest) - loosest) * late;
 }
 
-static void cool(annealer *self, int parts, int sweeps, double heat, bool tighten)
+static void cool(annealer *self, const mo_parts *shape, int sweeps, double heat, bool tighten)
 {
+    int parts = shape->count;
     const mo_sparse *graph = self->graph;
     double scale = mo_sparse_roughness(graph), grain = (double)graph->total_size / graph->count;
     double vertices_in_part = (double)graph->count / parts;
@@ -162,6 +186,8 @@ static void cool(annealer *self, int parts, int sweeps, double heat, bool tighte
         self->temperature = quenches ? 0 : (float)(scale * heat * (COLD + (HOT - COLD) * left));
         self->stiffness = (float)(scale * stiffness / (grain * grain));
         sweep(self);
+        if (shape->evens_loads)
+            update_tolls(self, parts, fminf(0.5F, 40.0F / (float)sweeps));
         /* A graph without small cuts would gather in one part unless the penalty kept up. */
         double strains = update_prices(self, parts) / (grain * grain);
         double tolerance = 1.5 + 0.02 * vertices_in_part * (tighten ? left : 1);
@@ -179,10 +205,14 @@ void mo_partition_anneal(mo_worker *worker, const mo_sparse *graph, const mo_par
                      .ties = MO_TAKE(worker, tie, graph->count),
                      .excesses = MO_TAKE(worker, int, shape->count),
                      .prices = MO_TAKE_ZEROED(worker, float, shape->count),
+                     .loads = mo_take_ints(worker, shape->count, 0),
+                     .tolls = MO_TAKE(worker, float, shape->count),
                      .spare = shape->spare};
-    for (int part = 0; part < shape->count; part++)
+    for (int part = 0; part < shape->count; part++) {
         self.excesses[part] = -shape->capacities[part];
+        self.tolls[part] = 1;
+    }
     measure(&self);
-    cool(&self, shape->count, sweeps, heat, tighten);
+    cool(&self, shape, sweeps, heat, tighten);
     mo_give_back(worker, mark);
 }

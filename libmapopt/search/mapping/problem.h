@@ -16,6 +16,7 @@ typedef struct mo_problem {
     mo_lattice lattice;
     mo_geometry geometry; /* only for a torus or mesh */
     double weight_unit;   /* the volume that a weight of 1 stands for */
+    bool lowers_uplink;   /* set by the caller */
     double cost_unit;
     int64_t weight;      /* of all edges */
     int64_t lower_bound; /* no solution costs less */

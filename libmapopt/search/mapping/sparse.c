@@ -133,13 +133,3 @@ double mo_sparse_roughness(const mo_sparse *graph)
     }
     return talkers ? sum / talkers : 1;
 }
-
-int64_t mo_sparse_cut(mo_worker *worker, const mo_sparse *graph, const int *parts)
-{
-    int64_t twice = 0;
-    for (int vertex = 0; vertex < graph->count; vertex++)
-        MO_FOR_EDGES (edge, graph, vertex)
-            twice += edge->weight & -(parts[edge->to] != parts[vertex]);
-    mo_spend(worker, mo_sparse_steps(graph) / 2);
-    return twice / 2;
-}

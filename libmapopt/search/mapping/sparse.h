@@ -53,9 +53,6 @@ mo_sparse mo_sparse_outline(mo_worker *worker, const mo_sparse *graph);
  * of their edges' weights. */
 double mo_sparse_roughness(const mo_sparse *graph);
 
-/* The weight between different parts. */
-int64_t mo_sparse_cut(mo_worker *worker, const mo_sparse *graph, const int *parts);
-
 /* Merges pairs of vertices along heavy edges, up to `size_limit` and, unless
  * `groups` is NULL, within a group. Fills `merged` with each vertex's new number.
  * False if that would hardly shrink the graph, or the run has stopped. */

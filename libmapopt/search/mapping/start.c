@@ -23,7 +23,7 @@ typedef struct job {
     int rival; /* which copy of the occupants it works on */
     double allowance;
     double took;
-    int64_t cost; /* or cut */
+    int64_t cost; /* or a division's score */
 } job;
 
 typedef struct starter starter;
@@ -193,7 +193,7 @@ static void divide_job(starter *self, mo_worker *worker, job *task)
     mo_division division =
         mo_divide(worker, self->problem, family, task->afresh,
                   mo_worker_clock(worker) + task->allowance, self->occupants[task->rival]);
-    task->cost = division.cut;
+    task->cost = division.score;
     task->is_upset = division.is_upset;
 }
 
@@ -279,6 +279,10 @@ static void descend_tree(starter *self, bool afresh, double reserve)
     run_jobs(self, descend_job, front.jobs, front.count);
     if (!self->out_of_memory) {
         run_jobs(self, measure_job, &whole, 1);
+        /* A pass from the best never makes the top uplinks busier, but may pay for lightening them.
+         */
+        if (self->problem->lowers_uplink && !afresh && !self->out_of_memory)
+            self->result->cost = whole.cost + 1;
         offer(self, &whole);
     }
 }

@@ -251,7 +251,8 @@ static void tile(const tiler *self, mo_range domain, int *vertices, int count)
         *chosen = MO_TAKE(worker, int, family.count);
     for (int child = 0; child < family.count; child++)
         capacities[child] = mo_range_size(family.children[child]);
-    int parts = mo_parts_choose(worker, &(mo_parts){family.count, capacities, 0}, count, chosen);
+    int parts =
+        mo_parts_choose(worker, &(mo_parts){family.count, capacities, 0, false}, count, chosen);
     int *starts = mo_take_ints(worker, parts + 1, 0);
     for (int part = 0; part < parts; part++)
         starts[part + 1] = starts[part] + capacities[chosen[part]];
