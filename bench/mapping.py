@@ -11,17 +11,17 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 import mapping_graphs as graphs
+from common import DATA, MAPOPT, print_table
 from mapping_graphs import Graph, Ints
 
-ROOT = Path(__file__).resolve().parent.parent
-DATA = Path(os.environ.get("MAPOPT_DATA", ROOT.parent / "shared"))
+SHARED = ("s3d16", "s2d64", "rgg4096", "s3d32")  # shuffled already
 STRATEGIES = ("", "-cbq", "-cbq -b0")
 
 
@@ -127,7 +127,7 @@ def run_scotch(graph: Graph, machine: Machine, folder: Path) -> Outcome:
 
 def run_mapopt(graph: Graph, machine: Machine, path: Path, seconds: float, threads: int,
                options: argparse.Namespace) -> Outcome:
-    command = [options.mapopt, "map", "--graph", path, "--machine", machine.spec, "--json",
+    command = [str(MAPOPT), "map", "--graph", str(path), "--machine", machine.spec, "--json",
                "--time", f"{seconds:.6f}", "--threads", str(threads), "--seed", str(options.seed)]
     # A child of this process would inherit its peak memory; one of `time` does not.
     done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True)
@@ -141,31 +141,21 @@ def beside(outcome: Outcome, reference: int) -> str:
     return f"{outcome.cost} ({100 * (outcome.cost / reference - 1):+.1f}%)"
 
 
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print_row(*titles)
-    print("|---" * len(titles) + "|")
-
-
-def compare(options: argparse.Namespace, folder: Path) -> None:
-    print_header("Graph", "Machine", "Scotch", "Seconds", "mapopt, same time", "mapopt, ten times")
+def compare(options: argparse.Namespace, folder: Path) -> Iterator[list[object]]:
     for name in options.names or CASES:
         make, specs = CASES[name]
         try:
-            graph = make().shuffled()
+            graph = make() if name in SHARED else make().shuffled()
         except FileNotFoundError as error:
-            print_row(name, f"skipped: no {error.filename}")
+            yield [name, f"skipped: no {error.filename}"]
             continue
         graph.write_metis(folder / "ranks.graph")
-        for machine in map(Machine, specs.split()):
+        for machine in [Machine(spec) for spec in specs.split() if options.machine in spec]:
             peer = run_scotch(graph, machine, folder)
             ours = [run_mapopt(graph, machine, folder / "ranks.graph", factor * peer.seconds, 1,
                                options) for factor in (1, 10)]
-            print_row(name, machine.spec, f"{peer.cost}{'†' * peer.repaired}",
-                      f"{peer.seconds:.3f}", *(beside(outcome, peer.cost) for outcome in ours))
+            yield [name, machine.spec, f"{peer.cost}{'†' * peer.repaired}",
+                   f"{peer.seconds:.3f}", *(beside(outcome, peer.cost) for outcome in ours)]
 
 
 def boxes_cost(sizes: tuple[int, ...], boxes: tuple[tuple[int, ...], ...]) -> int:
@@ -175,8 +165,7 @@ def boxes_cost(sizes: tuple[int, ...], boxes: tuple[tuple[int, ...], ...]) -> in
     return 90 * cuts[0] + 9 * cuts[1] + cuts[2]
 
 
-def scale(options: argparse.Namespace, folder: Path) -> None:
-    print_header("Ranks", "Machine", "Boxes", "mapopt", "Seconds", "MiB")
+def scale(options: argparse.Namespace, folder: Path) -> Iterator[list[object]]:
     for name in options.names or LARGE:
         sizes, spec, boxes, limit = LARGE[name]
         graph = graphs.stencil(*sizes).thinned(options.thin).shuffled()
@@ -184,15 +173,16 @@ def scale(options: argparse.Namespace, folder: Path) -> None:
         ours = run_mapopt(graph, Machine(spec), folder / "ranks.graph",
                           min(limit, options.time), 1 if graph.ranks <= 64 else 2, options)
         reference = round(boxes_cost(sizes, boxes) * (1 - options.thin))
-        print_row(name, spec, reference, beside(ours, reference), f"{ours.seconds:.3f}",
-                  f"{ours.mebibytes:.0f}")
+        yield [name, spec, reference, beside(ours, reference), f"{ours.seconds:.3f}",
+               f"{ours.mebibytes:.0f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=["scotch", "scale"])
     parser.add_argument("names", nargs="*", help="the graphs or sizes to run; default: all")
-    parser.add_argument("--mapopt", default=ROOT / "build/bin/mapopt")
+    parser.add_argument("--machine", default="", choices=["tree", "torus"],
+                        help="scotch: only that kind of machine")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--time", type=float, default=math.inf, help="scale: a lower time limit")
     parser.add_argument("--thin", type=float, default=0,
@@ -201,7 +191,13 @@ def main() -> None:
     for name in set(options.names) - (set(CASES) if options.table == "scotch" else set(LARGE)):
         parser.error(f"there is no case {name}")
     with tempfile.TemporaryDirectory() as folder:
-        (compare if options.table == "scotch" else scale)(options, Path(folder))
+        if options.table == "scotch":
+            print_table("Against Scotch",
+                        ["Graph", "Machine", "Scotch", "Seconds", "Same time", "Ten times"],
+                        compare(options, Path(folder)))
+        else:
+            print_table("Scale", ["Ranks", "Machine", "Boxes", "mapopt", "Seconds", "MiB"],
+                        scale(options, Path(folder)))
 
 
 if __name__ == "__main__":
