@@ -61,7 +61,7 @@ static void share_folds(fitter *self, int layers, int *pieces)
 
 static uint32_t *pile_up(fitter *self, int layers)
 {
-    int pieces[MO_MAX_DIMENSIONS];
+    int pieces[MO_MAX_DIMENSIONS] = {0};
     share_folds(self, layers, pieces);
     uint32_t *keys = MO_TAKE(self->worker, uint32_t, self->count);
     float *depths = MO_TAKE_ZEROED(self->worker, float, self->count);

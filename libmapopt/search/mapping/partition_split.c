@@ -41,7 +41,7 @@ static mo_bisection halves(const splitter *self, const mo_sparse *graph, const i
     int room[2] = {0, 0}, size = graph->total_size;
     for (int i = 0; i < count; i++)
         room[i >= first_count] += self->capacities[chosen[i]];
-    int fair = (int)((int64_t)size * room[0] / (room[0] + room[1]));
+    int fair = (int)((int64_t)size * room[0] / MO_MAX(room[0] + room[1], 1));
     int stray = (room[0] + room[1]) / count / 2, grain = graph->largest_size / 2;
     return (mo_bisection){graph, NULL, MO_CLAMP(size - room[1], fair - stray, fair) - grain,
                           MO_CLAMP(room[0], fair, fair + stray + 1) + grain};
@@ -51,7 +51,7 @@ static void split(const splitter *self, const mo_sparse *graph, const int *chose
                   int *parts)
 {
     mo_worker *worker = self->worker;
-    if (count == 1 || worker->stopped) {
+    if (count <= 1 || worker->stopped) {
         for (int vertex = 0; vertex < graph->count; vertex++)
             parts[vertex] = chosen[0];
         return;

@@ -259,7 +259,7 @@ void mo_target_build(mo_worker *worker, const mapopt_machine *machine, mo_target
         order_by_halving(&self, (mo_range){0, nodes}, 0);
     if (worker->stopped)
         return;
-    if (target->grid)
+    if (self.coordinates)
         index_points(&self);
     list_positions(&self);
     find_siblings(target);
