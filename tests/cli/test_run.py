@@ -62,7 +62,7 @@ class Run(FakeJobTest):
     def test_finds_where_the_program_begins(self):
         for options in ["-n 8 -c2", "-ln8", "-J test -t 5", "--job-name test", "--mpi pmix",
                         "--exclusive", "-K -u", "--mem 1G", "--site-switch", "--site-value 7 -l",
-                        "--nodes=4 --ntasks-per-node 2", "--time=5 --"]:
+                        "--nodes=4 --ntasks-per-node 2", "--time=5 --", "--reservation test"]:
             with self.subTest(options):
                 words = self.plan("srun", *options.split(), "env", "-w", "x")["command"]
                 self.assertEqual(words[5:words.index(BIND)], options.split())
@@ -71,7 +71,7 @@ class Run(FakeJobTest):
     def test_failure_keeps_the_command_unless_strict(self):
         cases = [("pairs", options, {}, "defeat") for options in [
             "-w n1", "-lwn1", "--nodelist=n1", "--nodel n1", "-m cyclic", "--dist=block", "-x n2",
-            "-N2", "-r 1", "--het-group=0"]]
+            "-N2", "-r 1", "--het-group=0", "--uid=1"]]
         cases += [
             ("pairs", "", {"SLURM_HOSTFILE": "mine"}, "SLURM_HOSTFILE would defeat"),
             ("pairs", "-n4", {}, "8 ranks, but srun would start 4"),
@@ -101,6 +101,8 @@ class Run(FakeJobTest):
     def test_nodes_get_as_many_ranks_as_srun_would_give_them(self):
         hosts = self.plan("srun", "-n5", "app", graph="stencil:5")["hosts"]
         self.assertEqual(Counter(hosts), {"n1": 2, "n2": 1, "n3": 1, "n4": 1})
+        hosts = self.plan("srun", "-n8", "--ntasks-per-node=4", "app")["hosts"]
+        self.assertEqual(set(Counter(hosts).values()), {2})
 
     def test_each_rank_gets_its_own_part_of_its_node(self):
         plan = self.plan("srun", "-n5000", "app", graph="stencil:50x100",
@@ -127,6 +129,7 @@ class Run(FakeJobTest):
         self.script("mpirun", "echo 'mpirun (Open MPI) 4.1.4'")
         self.script("mpiexec", "echo 'HYDRA build details:'")
         self.assert_paired(self.plan("mpirun", "--mca", "btl", "self", "-np", 8, "app")["hosts"])
+        self.assert_refused([*RUN, "stencil:16", "--strict", "mpirun", "app"], "only 8 slots")
         for command, cause in [("mpirun --map-by node", "--map-by would defeat"),
                                ("mpirun -H n1", "-H would defeat"),
                                ("mpirun -mca rmaps ppr", "rmaps would defeat"),

@@ -168,6 +168,14 @@ class Examples(SlurmTest):
         self.assertRegex(output, r"2 ranks")
         self.assertNotIn("is bound to", output)
 
+    def test_minimising_scripts(self):
+        self.sbatch(EXAMPLES.parent / "multistart.sbatch", 200)
+        self.sbatch(EXAMPLES.parent / "refine.sbatch", 0.5)
+        [descents] = self.folder.glob("multistart-*.json")
+        [grid] = self.folder.glob("refine-*.json")
+        self.assertEqual(len(json.loads(descents.read_text())["x"]), 8)
+        self.assertLess(json.loads(grid.read_text())["value"], -2)
+
     def test_reordered_halo(self):
         [output] = self.steps(FOUR_NODES, f"srun reordered_halo {cluster.folder}/topology.conf")
         before, after = map(int, re.search(r"(\d+) before, (\d+) after", output).groups())

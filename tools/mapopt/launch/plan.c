@@ -53,8 +53,7 @@ static mapopt_status adopt_srun(cli_context *cli, launch_plan *plan, map_request
         asked_count(plan, LAUNCHER_NODES) != slurm_count(getenv("SLURM_JOB_NUM_NODES")))
         return cli_fail_usage(cli, "srun's --nodes differs from the job's, and would defeat the "
                                    "mapping; pick nodes with mapopt's --nodes instead");
-    if (!request->tasks_per_node)
-        request->tasks_per_node = plan->line.value[LAUNCHER_RANKS_PER_NODE];
+    plan->slurm.tasks_per_node = asked_count(plan, LAUNCHER_RANKS_PER_NODE);
     if (!request->cpus_per_task)
         request->cpus_per_task = asked_count(plan, LAUNCHER_CPUS_PER_RANK);
     plan->slurm.spreads = true;
@@ -64,6 +63,7 @@ static mapopt_status adopt_srun(cli_context *cli, launch_plan *plan, map_request
 static void adopt_mpirun(cli_context *cli, launch_plan *plan, map_request *request)
 {
     request->leaves_no_gaps = !cli_has(cli, "--placement");
+    plan->slurm.keeps_to_tasks = true;
     if (is_in_job() || request->machine || request->nodes)
         return;
     gethostname(plan->this_host, sizeof plan->this_host - 1);

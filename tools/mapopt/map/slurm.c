@@ -126,6 +126,10 @@ static mapopt_status read_table(cli_context *cli, const slurm_defaults *slurm, n
     table->cpus = table->tasks + table->count;
     table->slots = table->cpus + table->count;
     CLI_TRY(expand(cli, table, "SLURM_TASKS_PER_NODE", slurm->tasks, table->tasks));
+    for (int node = 0; slurm->tasks_per_node && node < table->count; node++)
+        table->tasks[node] = slurm->tasks_per_node;
+    if (slurm->keeps_to_tasks && slurm->tasks)
+        return MAPOPT_OK;
     return expand(cli, table, "SLURM_JOB_CPUS_PER_NODE", slurm->cpus, table->cpus);
 }
 

@@ -7,8 +7,10 @@
 /* Starts zeroed, and outlives the request that it fills. */
 typedef struct slurm_defaults {
     /* For the caller to set. */
-    bool spreads;       /* give each node as many slots as srun would give it ranks */
-    bool looks_at_node; /* let this host stand for all, if the job fills its nodes */
+    bool spreads;        /* give each node as many slots as srun would give it ranks */
+    bool keeps_to_tasks; /* count no spare CPUs as slots, as mpirun does not */
+    int tasks_per_node;  /* if not 0, it replaces the job's counts */
+    bool looks_at_node;  /* let this host stand for all, if the job fills its nodes */
 
     char *nodes; /* NULL outside a job */
     char *tasks;
