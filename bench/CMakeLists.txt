@@ -13,3 +13,6 @@ target_compile_options(unvectorised_kernel PRIVATE -fno-tree-vectorize -fno-tree
 target_compile_definitions(unvectorised_kernel PRIVATE
     mo_swap_kernel_scalar=unvectorised_swap_kernel)
 mapopt_program(bench_kernels SOURCES kernels.c LIBRARIES mapopt_objects unvectorised_kernel)
+if(MAPOPT_WITH_MPI)
+    mapopt_program(traffic SOURCES traffic.c LIBRARIES MPI::MPI_C)
+endif()
