@@ -22,8 +22,9 @@ void report_axis_fit(report_axis *axis, const double *values, size_t count)
 void report_axis_settle(report_axis *axis, double room)
 {
     if (axis->names) {
-        axis->low = 0;
-        axis->high = fmax(1, axis->name_count);
+        bool reversed = axis->low > axis->high;
+        axis->low = reversed ? fmax(1, axis->name_count) : 0;
+        axis->high = reversed ? 0 : fmax(1, axis->name_count);
         return;
     }
     if (!report_axis_shows(axis, axis->high))

@@ -47,18 +47,18 @@ int simulate_fastest(const simulate_contest *contest)
 }
 
 static void write_estimate(char cell[64], double mean, double margin, int decimals, bool with_sign,
-                           const char *unit)
+                           const char *unit, const char *plus_minus)
 {
     if (isnan(mean))
         snprintf(cell, 64, "-");
     else if (isnan(margin))
         snprintf(cell, 64, with_sign ? "%+.*f%s" : "%.*f%s", decimals, mean, unit);
     else
-        snprintf(cell, 64, with_sign ? "%+.*f +- %.*f%s" : "%.*f +- %.*f%s", decimals, mean,
-                 decimals, margin, unit);
+        snprintf(cell, 64, with_sign ? "%+.*f %s %.*f%s" : "%.*f %s %.*f%s", decimals, mean,
+                 plus_minus, decimals, margin, unit);
 }
 
-simulate_row simulate_table_row(const simulate_contest *contest, int policy)
+simulate_row simulate_table_row(const simulate_contest *contest, int policy, const char *plus_minus)
 {
     simulate_row row;
     snprintf(row.cells[0], sizeof *row.cells, "%s", contest->policies[policy]);
@@ -68,16 +68,17 @@ simulate_row simulate_table_row(const simulate_contest *contest, int policy)
     char suffix[8];
     snprintf(suffix, sizeof suffix, " %s", unit.name);
     double mean = mean_of(contest, policy, MAPOPT_METRIC_MAKESPAN, &margin);
-    write_estimate(row.cells[1], mean / unit.seconds, margin / unit.seconds, 2, false, suffix);
+    write_estimate(row.cells[1], mean / unit.seconds, margin / unit.seconds, 2, false, suffix,
+                   plus_minus);
     mean = mapopt_comparison_mean(contest->comparison, policy, 0, MAPOPT_METRIC_MAKESPAN, &margin);
     write_estimate(row.cells[2], policy > 0 ? 100 * mean / baseline : NAN, 100 * margin / baseline,
-                   1, true, "%");
+                   1, true, "%", plus_minus);
     mean = mean_of(contest, policy, MAPOPT_METRIC_WASTED_SHARE, &margin);
-    write_estimate(row.cells[3], 100 * mean, 100 * margin, 1, false, "%");
+    write_estimate(row.cells[3], 100 * mean, 100 * margin, 1, false, "%", plus_minus);
     mean = mean_of(contest, policy, MAPOPT_METRIC_WAITING_COEFFICIENT, &margin);
-    write_estimate(row.cells[4], mean, margin, 3, false, "");
+    write_estimate(row.cells[4], mean, margin, 3, false, "", plus_minus);
     mean = mean_of(contest, policy, MAPOPT_METRIC_TASKS, &margin);
-    write_estimate(row.cells[5], mean, margin >= 0.5 ? margin : NAN, 0, false, "");
+    write_estimate(row.cells[5], mean, margin >= 0.5 ? margin : NAN, 0, false, "", plus_minus);
     snprintf(row.cells[6], sizeof *row.cells, "%d", finished_runs(contest, policy));
     return row;
 }
@@ -89,7 +90,7 @@ static void print_table(cli_context *cli, const simulate_contest *contest)
     for (int column = 0; column < SIMULATE_COLUMNS; column++)
         widths[column] = (int)strlen(simulate_headers[column]);
     for (int policy = 0; policy < contest->count; policy++) {
-        rows[policy] = simulate_table_row(contest, policy);
+        rows[policy] = simulate_table_row(contest, policy, "+-");
         for (int column = 0; column < SIMULATE_COLUMNS; column++)
             widths[column] = (int)fmax(widths[column], (double)strlen(rows[policy].cells[column]));
     }

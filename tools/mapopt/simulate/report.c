@@ -8,17 +8,17 @@
 
 enum { STATE_OFF, STATE_IDLE, STATE_PROJECTS, ROW_HEIGHT = 16, BAR_HEIGHT = 13 };
 
+/* The palette has eight colours, and the default comparison nine policies. */
+static const char *series_colour(int series)
+{
+    return series == 8 ? "#111111" : report_colour(series);
+}
+
 static const char *state_colour(int state)
 {
     if (state < STATE_PROJECTS)
         return state == STATE_OFF ? "#3e4c59" : "#f5dfa3";
-    return report_colour(state - STATE_PROJECTS);
-}
-
-/* The palette has eight colours; more policies repeat them with dashes. */
-static report_line_style policy_style(int policy, report_line_style usual)
-{
-    return policy < 8 ? usual : REPORT_DASHED;
+    return series_colour(state - STATE_PROJECTS);
 }
 
 /* A step's states are stacked; this is where `state` begins, in pixels. */
@@ -110,16 +110,19 @@ static void draw_progress_line(report_chart *chart, figures_unit unit, const cha
                   unit.seconds;
         y[step] = completed_by(timeline, project, step - 1);
     }
-    report_line(chart, label, report_colour(series), policy_style(series, REPORT_LINE), x, y,
-                points);
+    report_line(chart, label, series_colour(series), REPORT_LINE, x, y, points);
+    /* Lines end flat and on top of each other, so a tick marks the end. */
+    fprintf(chart->page->out, "<path d=\"M%.1f %.1fv16\" stroke=\"%s\" stroke-width=\"2\"/>\n",
+            report_x(chart, x[points - 1]), report_y(chart, y[points - 1]) - 8,
+            series_colour(series));
     free(x);
 }
 
 static report_chart progress_chart(char label[32], double seconds, double most)
 {
     return (report_chart){
-        .title = "Progress",
-        .x = time_axis(label, "time", figures_unit_for(seconds), seconds),
+        .title = "Progress: a tick marks the end of the run",
+        .x = time_axis(label, "time", figures_unit_for(seconds), 1.01 * seconds),
         .y = {.label = "valid work units", .high = 1.03 * most, .whole = true},
     };
 }
@@ -158,10 +161,11 @@ static void write_facts(report_page *page, const mapopt_metrics *metrics)
 static void write_results(report_page *page, const mapopt_scenario *scenario,
                           const mapopt_simulation *simulation)
 {
-    static const char *const headers[] = {"Project",    "Results", "Ok",        "Error",
-                                          "Invalid",    "Timeout", "Surplus",   "Cancelled",
-                                          "Unfinished", "Unsent",  "Came late", NULL};
+    static const char *const headers[] = {"Project",    "Results", "Ok",      "Error",
+                                          "Invalid",    "Timeout", "Surplus", "Cancelled",
+                                          "Unfinished", "Unsent",  "Late",    NULL};
     report_heading(page, "What became of the results");
+    fputs("<div style=\"white-space:nowrap;font-size:85%\">", page->out);
     report_table_begin(page, headers);
     for (int project = 0; mapopt_scenario_project(scenario, project); project++) {
         report_cell(page, "%s", mapopt_scenario_project(scenario, project));
@@ -169,6 +173,7 @@ static void write_results(report_page *page, const mapopt_scenario *scenario,
             report_cell(page, "%.0f", mapopt_simulation_tally(simulation, project, tally));
     }
     report_table_end(page);
+    fputs("</div>\n", page->out);
 }
 
 mapopt_status simulate_report_single(cli_context *cli, const mapopt_scenario *scenario,
@@ -212,7 +217,7 @@ static void draw_completion_times(report_page *page, const simulate_contest *con
     };
     report_chart_begin(page, &chart);
     for (int policy = 0; policy < contest->count; policy++) {
-        fprintf(page->out, "<g fill=\"%s\" fill-opacity=\".55\">", report_colour(policy));
+        fprintf(page->out, "<g fill=\"%s\" fill-opacity=\".55\">", series_colour(policy));
         for (int run = 0; run < dots; run++) {
             double seconds =
                 mapopt_comparison_value(comparison, policy, run, MAPOPT_METRIC_MAKESPAN);
@@ -280,7 +285,7 @@ mapopt_status simulate_report_contest(cli_context *cli, const simulate_contest *
                      mapopt_comparison_runs(contest->comparison));
     report_table_begin(&page, simulate_headers);
     for (int policy = 0; policy < contest->count; policy++) {
-        simulate_row row = simulate_table_row(contest, policy);
+        simulate_row row = simulate_table_row(contest, policy, "\u00b1");
         for (int column = 0; column < SIMULATE_COLUMNS; column++)
             report_cell(&page, "%s", row.cells[column]);
     }

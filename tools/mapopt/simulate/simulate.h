@@ -31,7 +31,8 @@ mapopt_status simulate_single(cli_context *cli, const mapopt_scenario *scenario)
 mapopt_status simulate_compare(cli_context *cli, const mapopt_scenario *scenario);
 /* Ends with NULL. */
 extern const char *const simulate_headers[SIMULATE_COLUMNS + 1];
-simulate_row simulate_table_row(const simulate_contest *contest, int policy);
+simulate_row simulate_table_row(const simulate_contest *contest, int policy,
+                                const char *plus_minus);
 /* The policy with the least mean makespan. */
 int simulate_fastest(const simulate_contest *contest);
 
