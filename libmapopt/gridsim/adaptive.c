@@ -14,10 +14,10 @@ static const double TOLERANCE = 2;
 /* A replica is expected to stay out for at least this share of its age. */
 static const double OVERDUE = 0.5;
 /* A copy must be this many times sooner. Lower values buy time with wasted work. */
-static const double ADVANTAGE = 2;
+static const double ADVANTAGE = 1.5;
 /* A task gets a copy only if it would outlast the rest of the generation by this
  * factor, and if its chain ends no sooner than this share of the last one. */
-static const double STRAGGLING = 1.5, CRITICAL = 0.5;
+static const double STRAGGLING = 1.5, CRITICAL = 0.9;
 
 enum { MAX_COPIES = 2 };
 
