@@ -94,14 +94,20 @@ static mapopt_status read_header(reader *r)
     return MAPOPT_OK;
 }
 
+static bool is_among(mo_span word, const char *const *words)
+{
+    while (*words && !mo_span_is(word, *words))
+        words++;
+    return *words != NULL;
+}
+
 /* Empty for the words that programs write in place of a missing value. */
 static mo_span field_of(const reader *r, column c)
 {
-    static const char *const blanks[] = {"-", "na", "n/a", "nan", "null", "none", "unknown"};
+    static const char *const blanks[] = {"-", "na", "n/a", "nan", "null", "none", "unknown", NULL};
     mo_span field = mo_csv_field(&r->csv, r->places[c]);
-    for (size_t i = 0; c >= NAME_COLUMNS && c != OUTCOME && i < MO_COUNT(blanks); i++)
-        if (mo_span_is(field, blanks[i]))
-            field.length = 0;
+    if (c >= NAME_COLUMNS && c != OUTCOME && is_among(field, blanks))
+        field.length = 0;
     return field;
 }
 
@@ -147,7 +153,10 @@ static mapopt_status read_time(reader *r, column c, double *seconds)
 
 static mapopt_status read_outcome(reader *r, mo_outcome *outcome)
 {
-    static const char *const successes[] = {"success", "succeeded", "valid", "completed", "done"};
+    static const char *const successes[] = {"success",   "succeeded", "valid",
+                                            "completed", "done",      NULL};
+    static const char *const failures[] = {"failed",  "failure",  "lost", "late",
+                                           "aborted", "canceled", NULL};
     mo_span word = field_of(r, OUTCOME);
     bool has_finished = field_of(r, FINISHED).length > 0;
     if (word.length == 0) {
@@ -156,13 +165,14 @@ static mapopt_status read_outcome(reader *r, mo_outcome *outcome)
             return fail(r, "the outcome is missing: write ok for an attempt that counts");
         return MAPOPT_OK;
     }
-    *outcome = MO_OUTCOME_ERROR;
-    for (mo_outcome known = 0; known < MO_OUTCOME_COUNT; known++)
-        if (mo_span_is(word, mo_outcome_name(known)))
-            *outcome = known;
-    for (size_t i = 0; i < MO_COUNT(successes); i++)
-        if (mo_span_is(word, successes[i]))
-            *outcome = MO_OUTCOME_OK;
+    for (*outcome = 0; *outcome < MO_OUTCOME_COUNT; ++*outcome)
+        if (mo_span_is(word, mo_outcome_name(*outcome)))
+            return MAPOPT_OK;
+    *outcome = is_among(word, successes) ? MO_OUTCOME_OK : MO_OUTCOME_ERROR;
+    if (*outcome != MO_OUTCOME_OK && !is_among(word, failures) && !mapopt_trace_warning(r->trace))
+        mo_text_blame(r->csv.text->name, r->csv.text->line_number, &r->trace->warning,
+                      "the outcome '%.*s' is not known, so attempts with it do not count; ok does",
+                      MO_QUOTE(word));
     return MAPOPT_OK;
 }
 
@@ -279,6 +289,25 @@ static mapopt_status settle_cpus(reader *r)
     return allocated ? MAPOPT_OK : mo_fail_memory(r->error);
 }
 
+/* Numbers are taken as seconds, but two other clocks give themselves away. */
+static void doubt_unit(reader *r)
+{
+    double first = INFINITY, last = -INFINITY;
+    for (size_t i = 0; i < r->trace->count; i++) {
+        first = fmin(first, r->trace->rows[i].started);
+        last = fmax(last, r->trace->rows[i].finished);
+    }
+    const char *likeness = NULL;
+    if (first > 1e12 && last < 3e12)
+        likeness = "milliseconds since 1970";
+    else if (first > 40000 && last < 50000 && last - first < 400)
+        likeness = "a spreadsheet's dates, which count days";
+    if (likeness && r->has_numbers)
+        mo_error_set(&r->trace->warning, MAPOPT_ERROR_INPUT,
+                     "%s: the times are read as seconds, but look like %s", r->csv.text->name,
+                     likeness);
+}
+
 static mapopt_status read_table(reader *r)
 {
     MO_TRY(read_header(r));
@@ -286,11 +315,13 @@ static mapopt_status read_table(reader *r)
     for (;;) {
         MO_TRY(mo_csv_next(&r->csv, r->error));
         if (r->csv.count == 0)
-            return settle_cpus(r);
+            break;
         /* Logs that were joined with cat repeat their header. */
         if (!mo_csv_is_name(field_of(r, STARTED), column_names[STARTED][0]))
             MO_TRY(read_row(r));
     }
+    doubt_unit(r);
+    return settle_cpus(r);
 }
 
 mapopt_status mapopt_trace_read(const char *path, mapopt_trace **trace, mapopt_error *error)

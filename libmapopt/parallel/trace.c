@@ -32,6 +32,11 @@ size_t mapopt_trace_rows_dropped(const mapopt_trace *trace)
     return trace->dropped;
 }
 
+const char *mapopt_trace_warning(const mapopt_trace *trace)
+{
+    return trace->warning.status == MAPOPT_OK ? NULL : trace->warning.message;
+}
+
 const char *mo_outcome_name(mo_outcome outcome)
 {
     static const char *const names[MO_OUTCOME_COUNT] = {

@@ -45,6 +45,7 @@ struct mapopt_trace {
     double origin;   /* of recorded times, on mo_clock_wall; 0 before the first search */
     /* Set during a recorded mo_run_tasks: searches inside a task are not recorded. */
     atomic_bool in_tasks;
+    mapopt_error warning; /* of the reader; its status is MAPOPT_OK if there is none */
 };
 
 static inline bool mo_trace_is_request(const mo_trace_row *row)

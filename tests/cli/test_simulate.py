@@ -99,6 +99,13 @@ class SimulateTest(CommandTest):
         log = self.write("t.csv", "started,finished,outcome\n1,2,failed\n")
         self.assert_refused(["metrics", log], "none has the outcome ok")
 
+    def test_a_log_that_may_be_misread_gets_a_warning(self):
+        for rows, warning in [("1,2,ok\n1,3,fine", "t.csv:3: the outcome 'fine' is not known"),
+                              ("45352.4,45353.5,ok", "spreadsheet's dates"),
+                              ("1700000000000,1700000005000,ok", "milliseconds")]:
+            log = self.write("t.csv", "started,finished,outcome\n" + rows)
+            self.assertIn(warning, self.mapopt("metrics", log).stderr)
+
 
 class RealTraceTest(CommandTest):
     def test_a_search_on_ranks_and_threads_is_traced_measured_and_replayed(self):

@@ -16,6 +16,8 @@ static mapopt_status run_metrics(cli_context *cli)
 {
     mapopt_trace *trace;
     CLI_TRY(mapopt_trace_read(cli->operands[0], &trace, &cli->error));
+    if (mapopt_trace_warning(trace))
+        cli_note(cli, "%s", mapopt_trace_warning(trace));
     mapopt_metrics *metrics;
     mapopt_status status = mapopt_metrics_create(trace, &metrics, &cli->error);
     if (status == MAPOPT_OK)
