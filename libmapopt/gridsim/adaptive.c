@@ -19,6 +19,7 @@ static const double ADVANTAGE = 1.5;
  * factor, and if its chain ends no sooner than this share of the last one. */
 static const double STRAGGLING = 1.5, CRITICAL = 0.9;
 
+/* Beyond what the quorum needs; overdue replicas are not counted. */
 enum { MAX_COPIES = 2 };
 
 static double mean_work(const mo_account *account)
@@ -78,13 +79,18 @@ bool mo_adaptive_admits(const mo_grid *grid, const mo_account *account)
            fmax(drain_seconds(account->project), TOLERANCE * experience->quick_seconds) + waited;
 }
 
+static double predicted_seconds(const mo_replica *replica)
+{
+    return replica->nominal_seconds * stretch(replica->account);
+}
+
 /* On and off periods have long tails: the longer a replica has been out, the
  * longer it is likely to stay. A failure means another try. */
 static double remaining_seconds(const mo_grid *grid, const mo_replica *replica)
 {
     const mo_account *account = replica->account;
     double age = grid->now - replica->sent;
-    double remaining = fmax(replica->nominal_seconds * stretch(account) - age, OVERDUE * age);
+    double remaining = fmax(predicted_seconds(replica) - age, OVERDUE * age);
     double retry = TOLERANCE * account->project->experience.quick_seconds;
     return remaining + (1 - success_rate(account)) * retry;
 }
@@ -92,21 +98,35 @@ static double remaining_seconds(const mo_grid *grid, const mo_replica *replica)
 /* When the quorum should be complete; 0 if the work unit should get no copy. */
 static double seconds_to_quorum(const mo_grid *grid, const mo_workunit *workunit)
 {
-    enum { MAX_OUT = 16 };
+    enum { MAX_OUT = 8 };
     double sorted[MAX_OUT];
-    int out = 0, returned = 0;
+    int out = 0, on_time = 0, returned = 0;
     for (const mo_replica *replica = workunit->replicas; replica; replica = replica->sibling) {
         if (replica->state == MO_REPLICA_UNSENT || out == MAX_OUT)
             return 0;
         returned += replica->state == MO_REPLICA_VALIDATING || replica->state == MO_REPLICA_PENDING;
         if (replica->state != MO_REPLICA_IN_PROGRESS)
             continue;
+        on_time += grid->now - replica->sent < predicted_seconds(replica);
         sorted[out] = remaining_seconds(grid, replica);
         for (int i = out++; i > 0 && sorted[i] < sorted[i - 1]; i--)
             MO_SWAP(double, sorted[i], sorted[i - 1]);
     }
     int lacking = MO_MAX(workunit->project->spec->quorum - returned, 1);
-    return out >= lacking && out < lacking + MAX_COPIES ? sorted[lacking - 1] : 0;
+    return out >= lacking && out < MAX_OUT && on_time < lacking + MAX_COPIES ? sorted[lacking - 1]
+                                                                             : 0;
+}
+
+/* A large grid makes so many requests that a glance at each will do, unless the
+ * queue is dry and the last search saw something that this host would beat. */
+static size_t search_length(const mo_project *project, double worthwhile)
+{
+    enum { GLANCE = 8 };
+    if (project->candidates.count <= MO_POLICY_WINDOW)
+        return project->candidates.count;
+    bool promising = project->lanes[MO_LANE_FIRST].count == 0 &&
+                     project->experience.longest_seconds > worthwhile;
+    return promising ? MO_POLICY_WINDOW : GLANCE;
 }
 
 /* Of the tasks that this host would deliver much sooner, the one whose chain is
@@ -119,20 +139,22 @@ mo_workunit *mo_adaptive_choose_copy(const mo_grid *grid, const mo_account *acco
     if (worthwhile > project->spec->deadline)
         return NULL;
     mo_workunit *chosen = NULL;
-    double chosen_end = 0, last_end = 0;
-    for (int left = MO_MIN(project->in_progress.count, MO_POLICY_WINDOW); left > 0; left--) {
-        mo_workunit *workunit = mo_policy_next_in_turn(&project->in_progress)->workunit;
+    double chosen_end = 0, last_end = 0, longest = 0;
+    for (size_t left = search_length(project, worthwhile); left > 0; left--) {
+        mo_workunit *workunit = mo_policy_next_candidate(&project->candidates);
         if (!mo_policy_can_add_replica(workunit))
             continue;
         double seconds = seconds_to_quorum(grid, workunit);
         double end =
             seconds + (workunit->steps - 1 - workunit->step) * project->experience.job_seconds;
+        longest = fmax(longest, seconds);
         last_end = fmax(last_end, end);
         if (seconds > worthwhile && end > chosen_end && !mo_server_is_involved(workunit, account)) {
             chosen = workunit;
             chosen_end = end;
         }
     }
+    project->experience.longest_seconds = longest;
     return chosen_end >= CRITICAL * last_end ? chosen : NULL;
 }
 

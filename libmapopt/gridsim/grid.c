@@ -102,6 +102,8 @@ static void release(mo_grid *grid)
     mo_slab_release(&grid->workunits);
     mo_slab_release(&grid->replicas);
     mo_meter_release(&grid->meter);
+    for (int i = 0; grid->projects && i < grid->scenario->project_count; i++)
+        free(grid->projects[i].candidates.items);
     free(grid->projects);
     free(grid->groups);
     free(grid->hosts);

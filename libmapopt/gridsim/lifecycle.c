@@ -89,6 +89,7 @@ static void decide(mo_grid *grid, mo_workunit *workunit, const char *failure)
     workunit->is_valid = !failure;
     for (mo_replica *replica = workunit->replicas; replica; replica = replica->sibling)
         conclude_replica(grid, replica);
+    mo_policy_note_decision(workunit);
     mo_ledger_add_decision(grid, workunit, failure);
     if (workunit->from_stock && !workunit->was_sent)
         mo_workload_restock(grid, project);

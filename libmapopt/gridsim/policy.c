@@ -80,30 +80,31 @@ bool mo_policy_goes_before(const mo_grid *grid, const mo_replica *a, const mo_re
 /* Whether it takes a bad host's replica to reach the quorum. */
 static bool depends_on_bad_hosts(const mo_workunit *workunit)
 {
-    int on_good_hosts = 0;
-    for (const mo_replica *replica = workunit->replicas; replica; replica = replica->sibling)
-        on_good_hosts += replica->state == MO_REPLICA_PENDING ||
-                         (replica->state != MO_REPLICA_SETTLED && !is_bad(replica->account));
-    return on_good_hosts < workunit->project->spec->quorum;
+    int on_bad_hosts = 0, safe = 0;
+    for (const mo_replica *replica = workunit->replicas; replica; replica = replica->sibling) {
+        if (replica->state == MO_REPLICA_IN_PROGRESS && is_bad(replica->account))
+            on_bad_hosts++;
+        else
+            safe += replica->state != MO_REPLICA_SETTLED;
+    }
+    return on_bad_hosts > 0 && safe < workunit->project->spec->quorum;
 }
 
-/* v3's choice: the task that has been longest on a bad host. */
+/* v3's choice: the oldest task that waits for a bad host. */
 static mo_workunit *copy_from_bad_host(const mo_account *account)
 {
     mo_project *project = account->project;
     if (is_bad(account) || project->lanes[MO_LANE_FIRST].count > 0 ||
         project->lanes[MO_LANE_RETRY].count > 0)
         return NULL;
-    const mo_replica *oldest = NULL;
-    for (int left = MO_MIN(project->in_progress.count, MO_POLICY_WINDOW); left > 0; left--) {
-        const mo_replica *replica = mo_policy_next_in_turn(&project->in_progress);
-        const mo_workunit *workunit = replica->workunit;
-        if (is_bad(replica->account) && (!oldest || replica->place < oldest->place) &&
-            mo_policy_can_add_replica(workunit) && depends_on_bad_hosts(workunit) &&
-            !mo_server_is_involved(workunit, account))
-            oldest = replica;
+    mo_workunit *oldest = NULL;
+    for (size_t left = MO_MIN(project->candidates.count, MO_POLICY_WINDOW); left > 0; left--) {
+        mo_workunit *workunit = mo_policy_next_candidate(&project->candidates);
+        if ((!oldest || workunit->serial < oldest->serial) && mo_policy_can_add_replica(workunit) &&
+            depends_on_bad_hosts(workunit) && !mo_server_is_involved(workunit, account))
+            oldest = workunit;
     }
-    return oldest ? oldest->workunit : NULL;
+    return oldest;
 }
 
 mo_workunit *mo_policy_choose_copy(const mo_grid *grid, const mo_account *account)
@@ -140,10 +141,32 @@ void mo_policy_note_request(const mo_grid *grid, mo_account *account)
         mo_adaptive_note_request(account);
 }
 
-void mo_policy_note_sending(const mo_grid *grid, mo_replica *replica)
+void mo_policy_note_sending(mo_grid *grid, mo_replica *replica)
 {
-    if (adapts(grid, replica->workunit->project))
+    mo_workunit *workunit = replica->workunit;
+    if (adapts(grid, workunit->project))
         mo_adaptive_note_sending(replica);
+    if (workunit->from_stock || workunit->candidate > 0)
+        return;
+    mo_candidates *candidates = &workunit->project->candidates;
+    if (!mo_reserve(&candidates->items, &candidates->capacity, candidates->count + 1,
+                    sizeof(mo_workunit *))) {
+        grid->out_of_memory = true;
+        return;
+    }
+    candidates->items[candidates->count++] = workunit;
+    workunit->candidate = (int)candidates->count;
+}
+
+void mo_policy_note_decision(mo_workunit *workunit)
+{
+    if (workunit->candidate == 0)
+        return;
+    mo_candidates *candidates = &workunit->project->candidates;
+    mo_workunit *last = candidates->items[--candidates->count];
+    candidates->items[workunit->candidate - 1] = last;
+    last->candidate = workunit->candidate;
+    workunit->candidate = 0;
 }
 
 void mo_policy_note_outcome(const mo_grid *grid, const mo_replica *replica)

@@ -5,7 +5,7 @@
 
 #include "gridsim/state.h"
 
-/* How many replicas in progress one search for something to copy looks at. */
+/* How many candidates one search for something to copy looks at. */
 enum { MO_POLICY_WINDOW = 256 };
 
 /* Whether the rules bar the host from a lane, as things stand. */
@@ -21,15 +21,16 @@ void mo_policy_add_spare(mo_grid *grid, mo_workunit *workunit);
 /* After project->jobs_done has changed. */
 void mo_policy_note_progress(mo_grid *grid, mo_project *project);
 void mo_policy_note_request(const mo_grid *grid, mo_account *account);
-void mo_policy_note_sending(const mo_grid *grid, mo_replica *replica);
+void mo_policy_note_sending(mo_grid *grid, mo_replica *replica);
+void mo_policy_note_decision(mo_workunit *workunit);
 void mo_policy_note_outcome(const mo_grid *grid, const mo_replica *replica);
 
-/* For searches: the next replica of a list that is not empty, going round. */
-static inline mo_replica *mo_policy_next_in_turn(mo_replica_list *list)
+/* For searches; goes round. There must be a candidate. */
+static inline mo_workunit *mo_policy_next_candidate(mo_candidates *candidates)
 {
-    mo_replica *replica = list->cursor ? list->cursor : list->first;
-    list->cursor = replica->next;
-    return replica;
+    if (++candidates->cursor >= candidates->count)
+        candidates->cursor = 0;
+    return candidates->items[candidates->cursor];
 }
 
 static inline bool mo_policy_can_add_replica(const mo_workunit *workunit)

@@ -20,7 +20,7 @@ static mo_replica_list *list_of(const mo_replica *replica)
     mo_project *project = replica->workunit->project;
     if (replica->state == MO_REPLICA_UNSENT)
         return &project->lanes[replica->lane];
-    return replica->workunit->from_stock ? &project->stock_in_progress : &project->in_progress;
+    return &project->in_progress;
 }
 
 void mo_server_unlist(mo_replica *replica)
@@ -28,8 +28,6 @@ void mo_server_unlist(mo_replica *replica)
     mo_replica_list *list = list_of(replica);
     *(replica->previous ? &replica->previous->next : &list->first) = replica->next;
     *(replica->next ? &replica->next->previous : &list->last) = replica->previous;
-    if (list->cursor == replica)
-        list->cursor = replica->next;
     list->count--;
     if (replica->state == MO_REPLICA_IN_PROGRESS)
         replica->account->reputation.owed--;
@@ -103,20 +101,18 @@ void mo_server_offer(mo_grid *grid, mo_project *project)
 /* All deadlines of a project are equally long, so only the oldest needs an event. */
 static void plan_deadline(mo_grid *grid, mo_project *project)
 {
-    const mo_replica *own = project->in_progress.first, *stock = project->stock_in_progress.first;
-    if (project->deadline_is_set || (!own && !stock))
+    const mo_replica *oldest = project->in_progress.first;
+    if (project->deadline_is_set || !oldest)
         return;
-    const mo_replica *oldest = !own || (stock && stock->sent < own->sent) ? stock : own;
     project->deadline_is_set = true;
     mo_grid_schedule(grid, mo_replica_deadline(oldest), MO_EVENT_DEADLINE, project);
 }
 
 void mo_server_check_deadlines(mo_grid *grid, mo_project *project)
 {
-    mo_replica_list *lists[] = {&project->in_progress, &project->stock_in_progress};
-    for (size_t i = 0; i < MO_COUNT(lists); i++)
-        while (lists[i]->first && mo_replica_deadline(lists[i]->first) <= grid->now)
-            mo_server_time_out(grid, lists[i]->first);
+    const mo_replica_list *list = &project->in_progress;
+    while (list->first && mo_replica_deadline(list->first) <= grid->now)
+        mo_server_time_out(grid, list->first);
     project->deadline_is_set = false;
     plan_deadline(grid, project);
 }

@@ -50,6 +50,7 @@ typedef struct mo_workunit {
     int chain;
     int step;
     int steps;
+    int candidate;  /* its place among the project's candidates, plus one; or 0 */
     int16_t target; /* how many replicas should be alive */
     int16_t issued;
     uint8_t state;
@@ -94,7 +95,6 @@ struct mo_replica {
 /* Linked by `previous` and `next`. */
 typedef struct mo_replica_list {
     mo_replica *first, *last;
-    mo_replica *cursor; /* where a policy's last search of the list stopped */
     int count;
 } mo_replica_list;
 
@@ -167,11 +167,19 @@ struct mo_host {
 /* What the adaptive policy has learnt about a project's hosts as a whole. */
 typedef struct mo_experience {
     mo_reputation everyone;
-    double capacity;       /* the sum of the hosts' */
-    double quick_seconds;  /* the time in which the quicker of the asking hosts would answer */
-    double job_seconds;    /* from queueing a job to its valid result */
-    double withheld_since; /* NaN unless the queue's head waits for a quicker host */
+    double capacity;        /* the sum of the hosts' */
+    double quick_seconds;   /* the time in which the quicker of the asking hosts would answer */
+    double job_seconds;     /* from queueing a job to its valid result */
+    double longest_seconds; /* to a quorum, in the last search for something to copy */
+    double withheld_since;  /* NaN unless the queue's head waits for a quicker host */
 } mo_experience;
+
+/* The open work units that have been sent: what a policy may copy. In no order. */
+typedef struct mo_candidates {
+    mo_workunit **items;
+    size_t count, capacity;
+    size_t cursor; /* where the last search stopped */
+} mo_candidates;
 
 struct mo_project {
     const mo_project_spec *spec;
@@ -181,7 +189,7 @@ struct mo_project {
 
     mo_replica_list lanes[MO_LANES];
     uint64_t places;
-    mo_replica_list in_progress, stock_in_progress; /* oldest first */
+    mo_replica_list in_progress; /* oldest first */
     bool deadline_is_set, offer_is_set;
     mo_account *first_held, *last_held;
     mo_station scheduler, data_server, generator, validator, assimilator;
@@ -194,6 +202,7 @@ struct mo_project {
     double activity_when_inspected;
     const char *last_failure; /* the limit that a work unit ran into */
 
+    mo_candidates candidates;
     mo_experience experience;
     double *tallies;
 };
