@@ -48,7 +48,6 @@ bench=(
     lammps
     libsimgrid-dev
     libnlopt-dev
-    time
     python3-matplotlib
     python3-numpy
     python3-scipy
