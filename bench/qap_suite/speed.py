@@ -25,13 +25,14 @@ def measure_scaling(settings: Settings, path: Path) -> Iterator[list[object]]:
     commands = {"1 thread": [*solve, "--threads", 1], "2 threads": [*solve, "--threads", 2],
                 "2 ranks": ["mpirun", "-n", 2, *solve, "--threads", 1]}
     rates: dict[str, list[float]] = {name: [] for name in commands}
-    for seed in range(1, settings.seeds + 1):
+    for seed in range(1, 3 * settings.seeds + 1):
         for name, words in commands.items():
             found = run_json([*words, "--seed", seed])
             rates[name].append(found["proposals"] / found["seconds"])
     for name, found_rates in rates.items():
-        yield [name, f"{median(found_rates) / 1e6:.0f}",
-               f"{median(found_rates) / median(rates['1 thread']):.2f}"]
+        ratios = [rate / alone for rate, alone in zip(found_rates, rates["1 thread"])]
+        yield [name, f"{median(found_rates) / 1e6:.0f}", f"{median(ratios):.2f}",
+               f"{min(ratios):.2f} to {max(ratios):.2f}"]
 
 
 def measure_limits(settings: Settings, path: Path) -> Iterator[list[object]]:
@@ -57,7 +58,7 @@ def run_speed(settings: Settings) -> None:
     found = find_instances(settings, "taie/tai175e01")
     path = found[0].path if found else SOURCE / "data/qap/hier175.dat"
     report_kernels(path)
-    print_table(f"Scaling, {path.stem}", ["Workers", "M proposals/s", "Ratio"],
+    print_table(f"Scaling, {path.stem}", ["Workers", "M proposals/s", "Median ratio", "Range"],
                 measure_scaling(settings, path))
     print_table("Longest time taken, ms, and peak memory",
                 ["Instance", "Limit 10 ms", "100 ms", "1 s", "MB"], measure_limits(settings, path))

@@ -21,12 +21,20 @@ typedef struct mo_board {
     int64_t uphill; /* how many of them raised the cost */
 } mo_board;
 
+/* `item` with each later item j from `first` up to `end`, in turn. */
+typedef struct mo_proposals {
+    int item;
+    int first;
+    int end;
+    const float *noise; /* by j, with MO_SPARE_ROWS to spare */
+    float temperature;
+} mo_proposals;
+
 typedef struct mo_swap_kernel {
     const char *name;
-    /* Proposes `item` with each later item j in turn, and swaps them if the change
-     * is below noise[j] * temperature and is not 0. Returns how many it swapped.
-     * May read MO_SPARE_ROWS entries of `noise` past the board's size. */
-    int (*propose)(mo_board *board, int item, const float *noise, float temperature);
+    /* Makes each swap whose change is below noise[j] * temperature and is not 0.
+     * Returns how many it made. */
+    int (*propose)(mo_board *board, const mo_proposals *proposals);
     /* products[r] = row . rows[r]. May write MO_SPARE_ROWS entries past `count`. */
     void (*multiply)(mo_layout layout, const char *row, const char *rows, int count,
                      uint64_t *products);

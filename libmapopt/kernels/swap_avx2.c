@@ -74,15 +74,19 @@ MO_INLINE __m128i block_pair_terms(const mo_board *board, size_t row, int j, int
         _mm_add_epi32(distance, block_entries(board->distance + row, back, width)));
 }
 
-MO_INLINE int propose_blocks(mo_board *shared, int item, const float *noise, float temperature,
-                             size_t row_bytes, int width)
+MO_INLINE int propose_blocks(mo_board *shared, const mo_proposals *proposals, size_t row_bytes,
+                             int width)
 {
     /* A local copy cannot be aliased by stores of bytes, so it stays in registers. */
     mo_board copy = *shared;
     mo_board *board = &copy;
     board->layout.row_bytes = row_bytes;
+    const int item = proposals->item;
+    const int end = proposals->end;
+    const float *noise = proposals->noise;
+    const float temperature = proposals->temperature;
     int swaps = 0;
-    for (int j = item + 1; j < board->size;) {
+    for (int j = proposals->first; j < end;) {
         __m128i changes =
             _mm_add_epi32(block_products(board, item, j, row_bytes, width),
                           block_pair_terms(board, (size_t)item * row_bytes, j, width));
@@ -103,7 +107,7 @@ MO_INLINE int propose_blocks(mo_board *shared, int item, const float *noise, flo
         /* A swap outdates the rest of the block. */
         int first = __builtin_ctz((unsigned)accepted);
         j += first;
-        if (j >= board->size)
+        if (j >= end)
             break;
         int32_t lanes[BLOCK];
         _mm_storeu_si128((__m128i *)lanes, changes);
@@ -115,18 +119,17 @@ MO_INLINE int propose_blocks(mo_board *shared, int item, const float *noise, flo
     return swaps;
 }
 
-MO_INLINE int propose_narrow(mo_board *board, int item, const float *noise, float temperature,
-                             int width)
+MO_INLINE int propose_narrow(mo_board *board, const mo_proposals *proposals, int width)
 {
     /* Short rows gain from a length that the compiler knows. */
     size_t row_bytes = board->layout.row_bytes;
     switch (row_bytes / MO_VECTOR_BYTES) {
     case 1:
-        return propose_blocks(board, item, noise, temperature, MO_VECTOR_BYTES, width);
+        return propose_blocks(board, proposals, MO_VECTOR_BYTES, width);
     case 2:
-        return propose_blocks(board, item, noise, temperature, 2 * MO_VECTOR_BYTES, width);
+        return propose_blocks(board, proposals, 2 * MO_VECTOR_BYTES, width);
     default:
-        return propose_blocks(board, item, noise, temperature, row_bytes, width);
+        return propose_blocks(board, proposals, row_bytes, width);
     }
 }
 
@@ -170,19 +173,19 @@ MO_INLINE uint64_t wide_product(const mo_board *board, int i, int j, int width)
     return total_wide(sums);
 }
 
-static int propose_8(mo_board *board, int item, const float *noise, float temperature)
+static int propose_8(mo_board *board, const mo_proposals *proposals)
 {
-    return propose_narrow(board, item, noise, temperature, 1);
+    return propose_narrow(board, proposals, 1);
 }
 
-static int propose_16(mo_board *board, int item, const float *noise, float temperature)
+static int propose_16(mo_board *board, const mo_proposals *proposals)
 {
-    return propose_narrow(board, item, noise, temperature, 2);
+    return propose_narrow(board, proposals, 2);
 }
 
-static int propose_32(mo_board *board, int item, const float *noise, float temperature)
+static int propose_32(mo_board *board, const mo_proposals *proposals)
 {
-    return mo_propose_singly(board, item, noise, temperature, 4, wide_product);
+    return mo_propose_singly(board, proposals, 4, wide_product);
 }
 
 static void multiply(mo_layout layout, const char *row, const char *rows, int count,

@@ -59,16 +59,17 @@ MO_INLINE void mo_apply_swap(mo_board *board, int i, int j, int64_t change, int 
 typedef uint64_t (*mo_swap_product_fn)(const mo_board *board, int i, int j, int width);
 
 /* mo_swap_kernel's `propose`, one pair at a time. */
-MO_INLINE int mo_propose_singly(mo_board *board, int item, const float *noise, float temperature,
-                                int width, mo_swap_product_fn product)
+MO_INLINE int mo_propose_singly(mo_board *board, const mo_proposals *proposals, int width,
+                                mo_swap_product_fn product)
 {
+    int item = proposals->item;
     int swaps = 0;
-    for (int j = item + 1; j < board->size; j++) {
+    for (int j = proposals->first; j < proposals->end; j++) {
         uint64_t sum = product(board, item, j, width) + mo_pair_term(board, item, j, width);
         if (board->linear)
             sum += mo_linear_term(board, item, j);
         int64_t change = width <= 2 ? (int32_t)sum : (int64_t)sum;
-        if (change != 0 && (float)change < noise[j] * temperature) {
+        if (change != 0 && (float)change < proposals->noise[j] * proposals->temperature) {
             mo_apply_swap(board, item, j, change, width);
             swaps++;
         }

@@ -20,17 +20,17 @@ MO_INLINE uint64_t swap_product(const mo_board *board, int i, int j, int width)
     return wide_sum + narrow_sum;
 }
 
-static int propose(mo_board *board, int item, const float *noise, float temperature)
+static int propose(mo_board *board, const mo_proposals *proposals)
 {
     switch (board->layout.width) {
     case 1:
-        return mo_propose_singly(board, item, noise, temperature, 1, swap_product);
+        return mo_propose_singly(board, proposals, 1, swap_product);
     case 2:
-        return mo_propose_singly(board, item, noise, temperature, 2, swap_product);
+        return mo_propose_singly(board, proposals, 2, swap_product);
     case 4:
-        return mo_propose_singly(board, item, noise, temperature, 4, swap_product);
+        return mo_propose_singly(board, proposals, 4, swap_product);
     default:
-        return mo_propose_singly(board, item, noise, temperature, 8, swap_product);
+        return mo_propose_singly(board, proposals, 8, swap_product);
     }
 }
 

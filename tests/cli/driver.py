@@ -13,6 +13,7 @@ MAPOPT = BUILD / "bin" / "mapopt"
 MPIEXEC = os.environ.get("MAPOPT_MPIEXEC", "mpirun")
 
 MPI_ENVIRONMENT = {
+    "ASAN_OPTIONS": "detect_leaks=0",  # MPI leaks; the C tests look for our own leaks
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",

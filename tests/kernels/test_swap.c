@@ -3,7 +3,7 @@
 #include "search/dense/survey.h"
 #include "support/random_qap.h"
 
-enum { MAX_SIZE = 70 };
+enum { MAX_SIZE = 300 };
 
 /* Anneals a random solution, or a third of it, and checks the tracked cost. */
 static void anneal_with(const mapopt_qap *qap, const mo_swap_kernel *kernel, bool regional,
@@ -39,7 +39,7 @@ static void anneal_with(const mapopt_qap *qap, const mo_swap_kernel *kernel, boo
 
 Test(swap, every_kernel_tracks_the_true_cost_and_takes_the_same_path)
 {
-    static const int sizes[] = {3, 8, 31, 32, 33, MAX_SIZE};
+    static const int sizes[] = {3, 8, 31, 32, 33, 70};
     int widths_seen = 0;
     for (int kind = 0; kind < QAP_KINDS; kind++) {
         for (size_t s = (size_t)kind % 2; s < MO_COUNT(sizes); s += 2) {
@@ -57,6 +57,17 @@ Test(swap, every_kernel_tracks_the_true_cost_and_takes_the_same_path)
         }
     }
     cr_assert_eq(widths_seen, 1 | 2 | 4 | 8);
+}
+
+Test(swap, a_board_whose_rows_are_proposed_in_pieces_behaves_the_same)
+{
+    mapopt_qap *qap = random_qap(MAX_SIZE, 0);
+    int scalar[MAX_SIZE];
+    int chosen[MAX_SIZE];
+    anneal_with(qap, mo_swap_kernel_scalar(1), false, scalar);
+    anneal_with(qap, mo_swap_kernel_choose(1), false, chosen);
+    cr_assert_arr_eq(scalar, chosen, sizeof scalar);
+    mapopt_qap_destroy(qap);
 }
 
 Test(swap, rows_that_are_all_or_nothing_do_not_overflow_a_lane)

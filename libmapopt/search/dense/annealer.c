@@ -4,18 +4,27 @@
 
 static const double ITEM_WORK = 15e-9;
 
-/* Proposes the next item in turn with all later ones. Returns the swaps, or -1
- * if the run stopped. */
+/* A swap touches every row, so a large board takes few partners between two looks
+ * at the clock. */
+enum { ROWS_TOUCHED_AT_ONCE = 65536 };
+
+/* Makes the next proposals of the sweep. Returns the swaps, or -1 if the run stopped. */
 static int propose_next(mo_walker *walker, float temperature)
 {
     const mo_dense *dense = mo_dense_of(walker);
     mo_dense_workspace *workspace = walker->workspace;
     mo_board *board = &workspace->board;
-    int item = workspace->next_item;
-    int partners = board->size - 1 - item;
-    workspace->next_item = partners > 1 ? item + 1 : 0;
-    const float *noise = dense->noise + mo_random_below(&walker->random, MO_NOISE_OFFSETS);
-    int swaps = dense->kernel->propose(board, item, noise, temperature);
+    mo_proposals *next = &workspace->proposals;
+    if (next->end == board->size) {
+        next->item = next->item + 2 < board->size ? next->item + 1 : 0;
+        next->end = next->item + 1;
+    }
+    next->first = next->end;
+    next->end = MO_MIN(board->size, next->first + ROWS_TOUCHED_AT_ONCE / board->size);
+    next->noise = dense->noise + mo_random_below(&walker->random, MO_NOISE_OFFSETS);
+    next->temperature = temperature;
+    int swaps = dense->kernel->propose(board, next);
+    int partners = next->end - next->first;
     walker->proposals += partners;
     double work = ITEM_WORK + partners * mo_proposal_work(board->layout) +
                   swaps * mo_swap_work(board->layout, board->size);
@@ -37,11 +46,13 @@ bool mo_anneal_level(mo_walker *walker, double temperature, double proposals, do
 bool mo_descend(mo_walker *walker)
 {
     int size = ((mo_dense_workspace *)walker->workspace)->board.size;
-    for (int idle = 0; idle < size - 1;) {
+    for (int64_t settled = walker->proposals;
+         (double)(walker->proposals - settled) < mo_pair_count(size);) {
         int swaps = propose_next(walker, 0);
         if (swaps < 0)
             return false;
-        idle = swaps > 0 ? 0 : idle + 1;
+        if (swaps > 0)
+            settled = walker->proposals;
     }
     return true;
 }

@@ -110,7 +110,7 @@ bool mo_board_load(mo_walker *walker, const int *solution, const mo_region *regi
         (mo_board){.size = region ? MO_MIN(region->count, MO_MAX_REGION) : walker->landscape->size,
                    .distance = workspace->distance.bytes,
                    .place = board->place};
-    workspace->next_item = 0;
+    workspace->proposals = (mo_proposals){.item = 0, .end = 1};
     for (int i = 0; i < board->size; i++) {
         workspace->items[i] = region ? region->items[i] : i;
         workspace->places[i] = solution[workspace->items[i]];

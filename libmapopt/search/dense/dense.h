@@ -43,10 +43,10 @@ typedef struct mo_scored_item {
 
 typedef struct mo_dense_workspace {
     mo_board board;
-    int next_item; /* whose proposals come next */
-    int *items;    /* the problem's item for each of the board's */
-    int *places;   /* and its place for each of the board's */
-    mo_rows flow;  /* of a region; the whole board uses the problem's own */
+    mo_proposals proposals; /* the last made; the sweep goes on from there */
+    int *items;             /* the problem's item for each of the board's */
+    int *places;            /* and its place for each of the board's */
+    mo_rows flow;           /* of a region; the whole board uses the problem's own */
     mo_rows distance;
     mo_rows outside; /* distances from a region's places to the other items */
     uint64_t *linear;
