@@ -15,6 +15,9 @@ enum {
 };
 /* The first annealing stage also makes the populations, and is longer by this. */
 static const double FOUNDING_ROUNDS = 3;
+/* So that exchanges cannot crowd out the search, however small `iterations` gets. */
+static const double MOST_ROUNDS = 2000;
+static const double SHORTEST_TIMED_ROUND = 50e-6;
 
 typedef struct search {
     mo_run *run;
@@ -124,8 +127,12 @@ static mapopt_status run_round(search *self, mo_stage stage, mapopt_error *error
     round->stage = stage;
     round->work = self->parameters[MAPOPT_PARAMETER_ITERATIONS] * self->landscape->sweep_work *
                   (stage == MO_STAGE_FOUNDING ? FOUNDING_ROUNDS : 1);
-    if (self->settings->work_limit > 0)
-        round->work = fmin(round->work, self->settings->work_limit - self->work_done);
+    double work_limit = self->settings->work_limit;
+    if (work_limit > 0)
+        round->work =
+            fmin(fmax(round->work, work_limit / MOST_ROUNDS), work_limit - self->work_done);
+    if (round->timed)
+        round->work = fmax(round->work, SHORTEST_TIMED_ROUND);
     round->seconds = fmin(round->work * seconds_per_work(self->run, self->landscape),
                           self->run->deadline - mo_run_seconds(self->run));
     MO_TRY(mo_archipelago_run(&self->archipelago, round, self->result, error));

@@ -94,6 +94,11 @@ class Solve(CommandTest):
         ]:
             self.assert_refused(["solve", SMALL, *arguments], cause)
 
+    def test_an_input_is_never_overwritten(self):
+        instance = self.write("q.dat", SMALL.read_text())
+        self.assert_refused(["solve", "q.dat", "-o", instance], "is an input")
+        self.assertEqual(instance.read_text(), SMALL.read_text())
+
     def test_a_failed_write_still_shows_the_answer(self):
         done = self.mapopt("solve", SMALL, "--cycles", 1, "-o", "/dev/full", status=1)
         self.assertIn("No space left", done.stderr)

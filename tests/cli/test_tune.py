@@ -47,7 +47,9 @@ class Tune(CommandTest):
         self.assertIn("no gain beyond noise", self.mapopt("tune", "flat.dat").stdout)
 
     def test_a_time_limit_keeps_the_checkpoint_and_claims_nothing(self):
+        earlier = self.write("m.txt", "an earlier set")
         tuned = self.result("tune", *INSTANCES, "--budget", "1m", "--time", "50ms", "-o", "m.txt")
         self.assertEqual((tuned["stop"], tuned["verdict"], tuned["gain"]),
                          ("time", "unchecked", None))
         self.assertTrue((self.folder / "m.txt.checkpoint").exists())
+        self.assertEqual(earlier.read_text(), "an earlier set")

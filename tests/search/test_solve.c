@@ -127,6 +127,22 @@ Test(solve, every_parameter_and_every_modifier_changes_the_search)
     mapopt_qap_destroy(qap);
 }
 
+Test(solve, modifiers_at_either_end_of_their_range_still_finish_the_work)
+{
+    mapopt_qap *qap = random_qap(12, 0);
+    for (int factor = 0; factor <= 2; factor += 2) {
+        mapopt_options options = work_limited(0, 2);
+        options.search.work_limit = 0.01;
+        options.search.has_modifiers = true;
+        for (int i = 0; i < MO_PARAMETER_COUNT; i++)
+            options.search.modifiers[i] = factor;
+        mapopt_result *result = solve(qap, NULL, &options);
+        cr_assert_eq(mapopt_result_stop(result), MAPOPT_STOP_DONE);
+        mapopt_result_destroy(result);
+    }
+    mapopt_qap_destroy(qap);
+}
+
 Test(solve, a_cancelled_search_returns_its_start)
 {
     mapopt_qap *qap = random_qap(5, 7);

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_PROBLEMS = 1000 };
 
@@ -102,10 +103,14 @@ static mapopt_status tune(cli_context *cli, tuning_job *job)
     CLI_TRY(cli_begin_search(cli));
     CLI_TRY(mapopt_tuner_run(job->tuner, cli->options, &job->tuning, &cli->error));
     const char *output = cli->rank == 0 ? cli_text(cli, "-o") : NULL;
-    if (output)
+    const mapopt_tuning_summary *summary = mapopt_tuning_describe(job->tuning);
+    if (output && summary->verdict == MAPOPT_VERDICT_UNCHECKED && *job->own_checkpoint &&
+        access(output, F_OK) == 0)
+        cli_note(cli, "%s is left as it was, since the new set is unchecked", output);
+    else if (output)
         CLI_TRY(mapopt_modifiers_write(mapopt_tuning_modifiers(job->tuning), output, &cli->error));
     if (output && *job->own_checkpoint) {
-        if (mapopt_tuning_describe(job->tuning)->stop == MAPOPT_STOP_DONE)
+        if (summary->stop == MAPOPT_STOP_DONE)
             remove(job->own_checkpoint);
         else
             cli_note(cli, "not finished; the same command resumes from %s", job->own_checkpoint);

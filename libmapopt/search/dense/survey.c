@@ -13,6 +13,8 @@ static const double PILOT_SHARE = 0.025;
 static const double MAX_PILOT_SHARE = 0.15;
 static const double CLUSTER_SHARE = 0.1;
 static const double RELAXATION_SHARE = 0.03;
+/* A long run may be interrupted, so its pilot stays short. */
+static const double AMPLE_PILOT_WORK = 0.06;
 /* A side is clustered if its clusters cover this share of it. Regions then get a
  * share of the work, by whether both sides are or one. */
 static const double COVERED = 0.5;
@@ -96,7 +98,8 @@ static bool run_pilot(survey *self, int thread)
                         .thread = thread};
     if (mo_board_load(&walker, result->assignment, NULL)) {
         double work = MO_CLAMP(PILOT_SWEEPS * dense->landscape.sweep_work,
-                               PILOT_SHARE * self->budget, MAX_PILOT_SHARE * self->budget);
+                               fmin(PILOT_SHARE * self->budget, AMPLE_PILOT_WORK),
+                               MAX_PILOT_SHARE * self->budget);
         mo_temperatures_measure(&dense->temperatures, &walker, work);
         if (workspace->board.change < 0)
             result->cost = mo_board_store(&walker, result->assignment, result->cost);

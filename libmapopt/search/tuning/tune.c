@@ -22,8 +22,9 @@ static const struct check {
     double seeds;
 } checks[] = {{1, 2}, {0.25, 1}, {4, 0.5}};
 enum {
-    MOST_SEEDS = 2, /* of any check, as a multiple of the tuner's */
-    CHECK_STEPS = 9 /* all checks take about as long as this many steps */
+    MOST_SEEDS = 2,          /* of any check, as a multiple of the tuner's */
+    FEWEST_CHECK_TRIALS = 8, /* below it, a standard error means little */
+    CHECK_STEPS = 9          /* all checks take about as long as this many steps */
 };
 
 typedef struct tuning_run {
@@ -97,7 +98,8 @@ static mapopt_status prepare(tuning_run *self, mapopt_error *error)
     self->state.best.size = round(sizes / tuner->count);
     self->state.best.budget = choose_budget(self);
 
-    size_t trials = (size_t)tuner->count * (size_t)tuner->seeds * MOST_SEEDS;
+    size_t trials =
+        (size_t)tuner->count * ((size_t)tuner->seeds * MOST_SEEDS + FEWEST_CHECK_TRIALS);
     self->without = mo_alloc(trials, sizeof *self->without);
     self->with = mo_alloc(trials, sizeof *self->with);
     MO_TRY(mo_run_agree(
@@ -146,7 +148,7 @@ static mapopt_status anneal(tuning_run *self, mapopt_error *error)
         best = mo_trials_compare(&trials, self->without, self->with);
         batches++;
     }
-    while (self->running && state->steps < tuner->steps && has_time_for_a_step(self, batches++)) {
+    while (self->running && state->steps < tuner->steps) {
         mo_run_note_value(&self->run, round(best.cost_with));
         mo_run_note_fraction(&self->run, (state->steps + 1) / (tuner->steps + 1 + CHECK_STEPS));
         mapopt_modifiers candidate = perturb(self);
@@ -160,6 +162,9 @@ static mapopt_status anneal(tuning_run *self, mapopt_error *error)
         }
         state->steps++;
         MO_TRY(save_state(self, error));
+        /* Asked after a step, so that every resumed run gets further. */
+        if (!has_time_for_a_step(self, ++batches))
+            break;
     }
     return MAPOPT_OK;
 }
@@ -172,7 +177,8 @@ static mapopt_status check_winner(tuning_run *self, mapopt_error *error)
     bool hurts = false;
     for (size_t i = 0; i < MO_COUNT(checks); i++) {
         trials.first_seed += trials.seeds;
-        trials.seeds = (int)ceil(checks[i].seeds * self->tuner->seeds);
+        trials.seeds = (int)ceil(fmax(checks[i].seeds * self->tuner->seeds,
+                                      (double)FEWEST_CHECK_TRIALS / self->tuner->count));
         trials.budget = checks[i].budget * self->state.best.budget;
         MO_TRY(mo_trials_run(&trials, &neutral, self->without, &self->running, error));
         MO_TRY(mo_trials_run(&trials, &self->state.best, self->with, &self->running, error));

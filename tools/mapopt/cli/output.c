@@ -66,9 +66,32 @@ static int writability(const char *path)
     return access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return second && stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* --start is not among them: continuing a solution in place is the usual way. */
+static bool is_an_input(const cli_context *cli, const char *path)
+{
+    static const char *const options[] = {"--graph", "--machine", "--modifiers"};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
+        if (is_same_file(path, cli_text(cli, options[i])))
+            return true;
+    for (int i = 0; i < cli->operand_count; i++)
+        if (is_same_file(path, cli->operands[i]))
+            return true;
+    return false;
+}
+
 mapopt_status cli_check_writable(cli_context *cli, const char *name)
 {
     const char *path = cli_text(cli, name);
+    if (path && is_an_input(cli, path))
+        return cli_fail_usage(cli, "%s is an input, and %s would overwrite it", path, name);
     int code = path && cli->rank == 0 ? writability(path) : 0;
     return code ? cli_fail_usage(cli, "%s: cannot write: %s", path, strerror(code)) : MAPOPT_OK;
 }

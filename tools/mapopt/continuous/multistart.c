@@ -127,7 +127,7 @@ static mapopt_status run(cli_context *cli)
 
 const cli_command multistart_command = {
     .name = "multistart",
-    .summary = "minimise a formula by descents from many starting points",
+    .summary = "Minimise a formula by descents from many starting points",
     .operands = "FORMULA",
     .min_operands = 1,
     .max_operands = 1,

@@ -129,7 +129,7 @@ static mapopt_status run(cli_context *cli)
 
 const cli_command refine_command = {
     .name = "refine",
-    .summary = "minimise a formula on a grid that is refined in stages",
+    .summary = "Minimise a formula on a grid that is refined in stages",
     .operands = "FORMULA",
     .min_operands = 1,
     .max_operands = 1,

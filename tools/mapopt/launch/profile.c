@@ -167,7 +167,7 @@ static mapopt_status run_profile(cli_context *cli)
 
 const cli_command profile_command = {
     .name = "profile",
-    .summary = "record which ranks of an Open MPI program exchange how much",
+    .summary = "Record which ranks of an Open MPI program exchange how much",
     .operands = "-o FOLDER -- COMMAND...",
     .min_operands = 1,
     .max_operands = INT_MAX,

@@ -143,7 +143,7 @@ static const cli_option run_options[] = {
 
 const cli_command run_command = {
     .name = "run",
-    .summary = "map a program's ranks, then launch it with srun or mpirun",
+    .summary = "Map a program's ranks, then launch it with srun or mpirun",
     .operands = "--graph GRAPH -- LAUNCHER...",
     .min_operands = 1,
     .max_operands = INT_MAX,

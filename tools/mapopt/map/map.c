@@ -153,7 +153,7 @@ static const cli_option map_options[] = {
 
 const cli_command map_command = {
     .name = "map",
-    .summary = "place a program's ranks on a machine's nodes and cores",
+    .summary = "Place a program's ranks on a machine's nodes and cores",
     .operands = "--graph GRAPH [--machine MACHINE]",
     .options = map_options,
     .shared_options = cpgsa_option_table,
