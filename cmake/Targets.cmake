@@ -17,6 +17,7 @@ function(mapopt_library target alias)
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+    install(TARGETS ${target})
 endfunction()
 
 # mapopt_program(<target> SOURCES ... LIBRARIES ...)

@@ -57,8 +57,8 @@ def gap_at(run: Run, moment: float) -> float:
 
 
 def plot(settings: Settings, runs: list[Run], sizes: list[int]) -> None:
-    figure, (costs, times, curves) = plt.subplots(1, 3, figsize=(15, 4.6), layout="constrained")
-    moments = numpy.geomspace(LIMITS[sizes[-1]] / 50, 1.02 * LIMITS[sizes[-1]], 60)
+    figure, (costs, times, curves) = plt.subplots(1, 3, figsize=(15, 4.6))
+    moments = numpy.linspace(0, 1.02 * LIMITS[sizes[-1]], 60)
     convergence: list[dict[str, object]] = []
     for name, marker in zip(NAMES, "sv^oDx"):
         groups = [select(runs, name, size) for size in sizes]
@@ -71,17 +71,18 @@ def plot(settings: Settings, runs: list[Run], sizes: list[int]) -> None:
     gap_label = "mean gap to the published cost, %"
     costs.set(title="Cost against size, at equal time", xlabel="size", ylabel=gap_label)
     times.set(title="Time to the published cost (no mark: not reached)", xlabel="size",
-              ylabel="median, ms", yscale="log")
-    curves.set(title=f"Convergence on tai{sizes[-1]}e", xlabel="ms", ylabel=gap_label, xscale="log")
+              ylabel="median, ms")
+    curves.set(title=f"Convergence on tai{sizes[-1]}e", xlabel="ms", ylabel=gap_label)
     for axes in (costs, curves):
-        axes.set_yscale("symlog", linthresh=5, linscale=2)
-        axes.set_yticks([-4, -2, 0, 2, 5, 10, 30, 100], "-4 -2 0 2 5 10 30 100".split())
+        axes.set_yscale("symlog", linthresh=4, linscale=1.5)
+        axes.set_yticks([-4, -2, 0, 2, 10, 30, 100], "-4 -2 0 2 10 30 100".split())
         axes.set_ylim(-4.2, 150)
     for axes in (costs, times):
         axes.set_xticks(sizes)
     for axes in (costs, times, curves):
         axes.grid(alpha=0.3)
-    costs.legend(ncols=2, loc="upper left")
+    figure.legend(ncols=len(NAMES), loc="lower center", frameon=False)
+    figure.tight_layout(rect=(0, 0.07, 1, 1))
     figure.savefig(settings.output / "methods.png", dpi=90)
     write_csv(settings.output / "convergence.csv", convergence)
 

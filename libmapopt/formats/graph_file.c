@@ -44,7 +44,8 @@ static mapopt_status add_amount(mo_graph_file *file, const mo_text *text, int fr
         return mo_text_fail(text, error, "%s is negative: %.15g", weight_name(file), weight.value);
     if (file->is_machine && !file->is_dense && weight.value == 0 && from != to)
         return mo_text_fail(text, error, "the length of a link must be above zero");
-    return mo_graph_builder_add(&file->builder, from, to, weight, error);
+    return mo_text_locate(mo_graph_builder_add(&file->builder, from, to, weight, error), text->name,
+                          text->line_number, error);
 }
 
 mapopt_status mo_graph_file_add(mo_graph_file *file, const mo_text *text, int from, int to,

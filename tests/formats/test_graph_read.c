@@ -140,6 +140,7 @@ Test(graph_read, a_bad_file_is_refused_with_its_line_and_cause)
         {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 3 1\n", "g:3: the column is 3"},
         {"%%MatrixMarket matrix coordinate real general\n2 2 999999999\n", "ends after 0 of"},
         {"0,1,5\n1,2,-1\n", "g:2: the volume is negative"},
+        {"0,1,5\n1,2,1e308\n", "g:2: the volume from rank 1 to rank 2 is not a number up to"},
         {"0,1,5\n1,-2,1\n", "g:2: the rank is -2, outside the range"},
         {"0,1,5\n1,2,nan\n", "g:2: the volume must be a number"},
         {"O,1,5\n1,2,3\n0,2,3\n", "g:1: the rank must be a whole number, not 'O'"},

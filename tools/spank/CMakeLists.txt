@@ -5,7 +5,6 @@ if(NOT MAPOPT_SLURM_HEADERS)
     return()
 endif()
 
-include(GNUInstallDirs)
 add_library(spank_mapopt MODULE plugin.c)
 mapopt_compile_settings(spank_mapopt)
 # Slurm looks its hooks up by name, and itself provides the functions that they call.
@@ -14,3 +13,4 @@ target_include_directories(spank_mapopt SYSTEM PRIVATE ${MAPOPT_SLURM_HEADERS})
 target_compile_definitions(spank_mapopt PRIVATE
     DEFAULT_COMMAND="${CMAKE_INSTALL_FULL_BINDIR}/mapopt")
 target_link_libraries(spank_mapopt PRIVATE tools_common)
+install(TARGETS spank_mapopt DESTINATION ${CMAKE_INSTALL_LIBDIR}/mapopt)

@@ -10,10 +10,10 @@ extern const cli_command profile_command;
 extern const cli_command run_command;
 extern const cli_command solve_command;
 extern const cli_command eval_command;
+extern const cli_command tune_command;
 extern const cli_command multistart_command;
 extern const cli_command refine_command;
 extern const cli_command simulate_command;
 extern const cli_command metrics_command;
-extern const cli_command tune_command;
 
 #endif

@@ -13,12 +13,12 @@ static const cli_command *const commands[] = {
     &run_command,
     &solve_command,
     &eval_command,
+    &tune_command,
     &multistart_command,
     &refine_command,
     &simulate_command,
     &metrics_command,
     /* Ends the list. */
-    &tune_command,
     NULL,
 };
 
