@@ -95,7 +95,8 @@ static int64_t match_clusters(mo_walker *walker, int *solution, int64_t cost)
         mo_region_implant(walker, trial, moved, target, workspace->regions);
         mo_improve_region(walker, trial, 0, workspace->regions);
     }
-    int64_t matched = mo_full_cost(walker, trial);
+    /* Clusters of unequal size leave strays, which would hide a good matching. */
+    int64_t matched = mo_improve_by_descent(walker, trial, mo_full_cost(walker, trial));
     if (matched < cost) {
         cost = matched;
         copy_solution(walker, solution, trial);
