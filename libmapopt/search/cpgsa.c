@@ -65,6 +65,13 @@ double mo_cpgsa_budget(const mo_run *run, const mo_landscape *landscape)
     return fmax(run->deadline - mo_run_seconds(run), 1e-6) / seconds_per_work(run, landscape);
 }
 
+int64_t mo_cpgsa_goal(const mo_run *run, const mo_landscape *landscape)
+{
+    const mo_search_settings *settings = &run->options.search;
+    return settings->has_target ? MO_MAX(settings->target, landscape->lower_bound)
+                                : landscape->lower_bound;
+}
+
 static void choose_parameters(search *self, double *parameters)
 {
     const mo_search_settings *settings = self->settings;
@@ -214,8 +221,7 @@ mapopt_status mo_cpgsa_search(mo_run *run, const mo_landscape *landscape, bool c
         .anneals_founders = settings->method != MAPOPT_METHOD_GENETIC,
         .start = result,
         .start_is_member = continues,
-        .goal = settings->has_target ? MO_MAX(settings->target, landscape->lower_bound)
-                                     : landscape->lower_bound,
+        .goal = mo_cpgsa_goal(run, landscape),
         .timed = mo_cpgsa_is_timed(run),
     };
     result->kernel = landscape->kernel;

@@ -13,6 +13,9 @@ bool mo_cpgsa_is_timed(const mo_run *run);
  * limit the run must have a deadline. Not collective. */
 double mo_cpgsa_budget(const mo_run *run, const mo_landscape *landscape);
 
+/* The cost at which there is nothing left to search for. */
+int64_t mo_cpgsa_goal(const mo_run *run, const mo_landscape *landscape);
+
 /* Collective. Improves `result`, which must be the same on every rank. If
  * `continues`, its solution also joins every population. The caller ends the
  * run with mo_cpgsa_end. */

@@ -38,19 +38,14 @@ static void share_start(mo_run *run, mapopt_result *result)
     mo_run_broadcast(run, result->history, sizeof *result->history, 0);
 }
 
-static bool needs_search(const mo_run *run, const mapopt_qap *qap, int64_t cost)
-{
-    const mo_search_settings *settings = &run->options.search;
-    return cost > qap->lower_bound && !(settings->has_target && cost <= settings->target);
-}
-
 static mapopt_status search(mo_run *run, mo_dense *dense, const mapopt_qap *qap, const int *start,
                             mapopt_result **result, mapopt_error *error)
 {
     MO_TRY(mo_run_agree(run, create_start(qap, start, result, error), error));
     MO_TRY(mo_run_check_same(run, hash_problem(qap, *result), "the problem or its start", error));
     bool ready = mo_dense_init(dense, qap, run->options.seed) &&
-                 (!needs_search(run, qap, (*result)->cost) || mo_dense_survey(dense, run, *result));
+                 ((*result)->cost <= mo_cpgsa_goal(run, &dense->landscape) ||
+                  mo_dense_survey(dense, run, *result));
     MO_TRY(mo_run_agree(run, ready ? MAPOPT_OK : mo_fail_memory(error), error));
     share_start(run, *result);
     dense->modifiers = mo_builtin_modifiers(qap->size, mo_cpgsa_budget(run, &dense->landscape));
